@@ -1,0 +1,1 @@
+"""The batch side: reading, planning, Dask, writing and the command line."""

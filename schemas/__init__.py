@@ -1,0 +1,1 @@
+"""Arrow schemas, records and settings."""

@@ -1,0 +1,1 @@
+"""Query-focused multi-document summarization."""

@@ -1,0 +1,1 @@
+"""The method: text, WordNet, expansion, ranking, selection, ordering and ROUGE."""
