@@ -1,0 +1,1 @@
+"""Word distances from WordNet: `taxonomy` → `build` → `artifact` → `cache` → `lookup`."""
