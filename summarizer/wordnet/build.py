@@ -16,7 +16,7 @@ from qfsum.summarizer.wordnet.artifact import BLOCK_WORDS, SCHEMA, write_artifac
 from qfsum.summarizer.wordnet.taxonomy import WORDNET_VERSION, Taxonomy, read_taxonomy
 
 DEFAULT_MAX_DISTANCE = 4
-# Each step more than doubles the pairs. Past this one they take gigabytes on every node.
+# Each step about doubles the pairs. Past this one they take over a gigabyte on every node.
 LARGEST_MAX_DISTANCE = 6
 
 # 2^24 exceeds the number of paths between any two words, so counts never carry into the next digit.
@@ -28,7 +28,7 @@ def build_artifact(path: Path, max_distance: int = DEFAULT_MAX_DISTANCE) -> None
     if not 0 <= max_distance <= LARGEST_MAX_DISTANCE:
         raise InputError(
             f"the WordNet max distance must be from 0 to {LARGEST_MAX_DISTANCE}, not {max_distance}: "
-            "past that, the pairs take gigabytes on every node"
+            "past that, the pairs take over a gigabyte on every node"
         )
     if path.is_dir():
         raise InputError(f"{path} is a folder; the WordNet artifact needs a file name")

@@ -81,8 +81,7 @@ def load(content_hash: str) -> WordNet:
                 batches = [reader.get_batch(index) for index in range(reader.num_record_batches)]
             except (OSError, pa.ArrowInvalid) as error:
                 raise QfsumError(
-                    f"the WordNet artifact {content_hash} is not installed in {path.parent} "
-                    f"(QFSUM_CACHE): {error}"
+                    f"the WordNet artifact {content_hash} is not installed in {path.parent} (QFSUM_CACHE): {error}"
                 ) from error
             _loaded[content_hash] = WordNet(batches, reader.schema.metadata)
         return _loaded[content_hash]
@@ -103,8 +102,7 @@ def _sole_writer(path: Path) -> Iterator[None]:
             yield
     except OSError as error:
         raise QfsumError(
-            f"cannot write {path.name} to the cache {path.parent} ({error}); "
-            "set QFSUM_CACHE to a writable folder"
+            f"cannot write {path.name} to the cache {path.parent} ({error}); set QFSUM_CACHE to a writable folder"
         ) from error
 
 

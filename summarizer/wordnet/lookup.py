@@ -48,8 +48,7 @@ class WordNet:
         self._irregular = irregular_forms_of(metadata)
         self._starts = [0, *accumulate(batch.num_rows for batch in batches)]
         self._blocks = [
-            (*flat_view(batch["neighbours"], np.int32), flat_view(batch["distances"], np.uint8)[1])
-            for batch in batches
+            (*flat_view(batch["neighbours"], np.int32), flat_view(batch["distances"], np.uint8)[1]) for batch in batches
         ]
         self._memoized_lemmas = lru_cache(_MEMO_WORDS)(self._find_lemmas)
 

@@ -20,9 +20,7 @@ WORDNET_VERSION = "3.0"
 SHIPPED = Path(__file__).parent / "data"
 
 _FILE_STEMS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
-_PRINCETON_FILES = [
-    name for stem in _FILE_STEMS.values() for name in (f"data.{stem}", f"index.{stem}", f"{stem}.exc")
-]
+_PRINCETON_FILES = [name for stem in _FILE_STEMS.values() for name in (f"data.{stem}", f"index.{stem}", f"{stem}.exc")]
 _SENSES = pa.schema({"pos": pa.string(), "words": pa.list_(pa.string()), "hypernyms": pa.list_(pa.int32())})
 _IRREGULAR = pa.schema({"pos": pa.string(), "form": pa.string(), "bases": pa.list_(pa.string())})
 
