@@ -71,10 +71,7 @@ def lead_summaries(folder: Path) -> dict[str, str]:
 
 
 def read_topics(folder: Path, summaries_path: Path | None) -> list[Topic]:
-    if summaries_path:
-        summaries = dict(read_rows(summaries_path, "topic_id", "summary"))
-    else:
-        summaries = lead_summaries(folder)
+    summaries = dict(read_rows(summaries_path, "topic_id", "summary")) if summaries_path else lead_summaries(folder)
     references = defaultdict(list)
     for topic, text in read_rows(folder / "references.parquet", "topic_id", "text"):
         references[topic].append(text or "")
@@ -124,17 +121,13 @@ def children_seconds() -> float:
 def score_in_perl(release: Path, work: Path, flags: Sequence[str], words: int | None) -> tuple[Scores, float]:
     limit = ("-l", str(words)) if words else ()
     start = children_seconds()
-    printed = run_perl(
-        work, release / "ROUGE-1.5.5.pl", "-e", ".", *COMMON_FLAGS, *flags, *limit, "topics.xml"
-    )
+    printed = run_perl(work, release / "ROUGE-1.5.5.pl", "-e", ".", *COMMON_FLAGS, *flags, *limit, "topics.xml")
     seconds = children_seconds() - start
     lines = re.findall(r"(ROUGE-\S+) Eval (\d+)\.qfsum R:(\S+) P:(\S+) F:(\S+)", printed)
     return {(int(at), metric): Score(*map(float, values)) for metric, at, *values in lines}, seconds
 
 
-def score_in_python(
-    topics: Sequence[Topic], metrics: Sequence[str], words: int | None
-) -> tuple[Scores, float]:
+def score_in_python(topics: Sequence[Topic], metrics: Sequence[str], words: int | None) -> tuple[Scores, float]:
     # Each Perl run starts cold, so no group may profit from the stems that an earlier one cached.
     tokens._STEMS.clear()
     stem._irregular_forms.cache_clear()

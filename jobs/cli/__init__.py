@@ -1,0 +1,33 @@
+"""The `qfsum` command. Commands import the heavy libraries only when they run."""
+
+import logging
+import os
+import sys
+
+import click
+
+from qfsum import __version__
+from qfsum.jobs.cli.run import run
+from qfsum.jobs.cli.settings import settings
+from qfsum.jobs.cli.summarize import summarize
+from qfsum.jobs.cli.wordnet import wordnet
+from qfsum.schemas.errors import QfsumError
+
+
+@click.group(commands=[run, summarize, settings, wordnet], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def cli() -> None:
+    """Query-focused summaries of document collections."""
+
+
+def main() -> None:
+    # The matrices are small, and the job spreads over processes; BLAS threads would only compete.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logger = logging.getLogger("qfsum")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    try:
+        cli(prog_name="qfsum")
+    except QfsumError as error:
+        logger.error("error: %s", error)
+        sys.exit(error.exit_status)

@@ -1,0 +1,74 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Command = Callable[..., Any]
+
+
+def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = {}
+    for value in values:
+        name, has_sign, right = value.partition("=")
+        if not has_sign:
+            raise click.BadParameter(f"{value!r} is not of the form {option.metavar}")
+        pairs[name.strip()] = right.strip()
+    return pairs
+
+
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+settings_options = _together(
+    click.option("--words", type=int, help="Budget in words.  [default: 250]"),
+    click.option("--preset", metavar="NAME", help="Named settings: default, paper, ..."),
+    click.option("--config", metavar="FILE.toml", help="Settings file; it overrides the preset."),
+    click.option(
+        "--set",
+        "settings",
+        metavar="KEY=VALUE",
+        multiple=True,
+        callback=_pairs,
+        help="One setting; it overrides the file. `qfsum settings` lists them.",
+    ),
+)
+wordnet_option = click.option(
+    "--wordnet", metavar="URL", envvar="QFSUM_WORDNET", help="A shared copy of the WordNet artifact."
+)
+input_options = _together(
+    click.option("--topics", metavar="URL", help="The topics table, if not in INPUT."),
+    click.option("--documents", metavar="URL", help="The documents table, if not in INPUT."),
+    click.option("--references", metavar="URL", help="The references table, if not in INPUT."),
+    click.option(
+        "--column",
+        "columns",
+        metavar="STANDARD=YOURS",
+        multiple=True,
+        callback=_pairs,
+        help="Read a column under another name, as text=body or documents.text=body.",
+    ),
+)
+job_options = _together(
+    click.argument("input", required=False),
+    click.option("--out", required=True, metavar="OUT", help="Folder or URL for the output tables."),
+    settings_options,
+    input_options,
+    click.option(
+        "--keep-column",
+        "keep_columns",
+        metavar="NAME",
+        multiple=True,
+        help="Copy a document column to sentences.",
+    ),
+    wordnet_option,
+    click.option("--workers", type=int, help="Local processes; 1 is this one.  [default: by size of input]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Use a running Dask cluster."),
+)

@@ -1,0 +1,42 @@
+"""`qfsum run`."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import qfsum
+from qfsum.jobs.cli.options import job_options
+
+if TYPE_CHECKING:
+    from qfsum.jobs.manifest import Manifest
+
+SOME_FAILED = 3
+
+
+@click.command()
+@job_options
+def run(**options: Any) -> None:
+    """Summarize every topic of INPUT into Parquet tables.
+
+    INPUT is a folder or URL with the tables topics, documents and, optionally, references.
+    """
+    manifest = qfsum.run(**options)
+    click.echo("\n".join(closing_lines(manifest)))
+    sys.exit(SOME_FAILED if manifest.failed else 0)
+
+
+def closing_lines(manifest: Manifest) -> list[str]:
+    total = manifest.computed + manifest.reused + manifest.failed
+    lines = [
+        f"{total} topics in {manifest.seconds['total']:.1f} s: "
+        f"{manifest.computed} computed, {manifest.reused} reused, {manifest.failed} failed",
+        "Status: " + ", ".join(f"{count} {status}" for status, count in sorted(manifest.statuses.items())),
+    ]
+    if unmatched := [f"{count} {name}" for name, count in manifest.unmatched.items() if count]:
+        lines.append("Matched nothing: " + ", ".join(unmatched))
+    if manifest.rouge:
+        lines.append("Mean F1 × 100: " + ", ".join(f"{name} {100 * f1:.2f}" for name, f1 in manifest.rouge.items()))
+    return [*lines, f"Output: {manifest.out}"]

@@ -1,0 +1,57 @@
+"""What a job is asked to do."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from qfsum.schemas.errors import InputError
+from qfsum.schemas.settings import Settings
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+AnyPath = str | PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Configuration:
+    """Settings to run every topic with. A sweep has several, each with an id."""
+
+    settings: Settings
+    config_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Where to read and write, and what to run on.
+
+    Attributes:
+        input: the folder or URL that holds the tables.
+        topics, documents, references: tables that lie elsewhere.
+        columns: standard name to the input's own, as {"text": "body"} or {"documents.text": "body"}.
+        keep_columns: document columns to copy to the `sentences` table.
+        wordnet: a shared copy of the WordNet artifact.
+        workers: local processes; 1 is the calling process. By default the size of the input decides.
+        scheduler, client: a running Dask cluster.
+    """
+
+    input: AnyPath | None
+    out: AnyPath
+    topics: AnyPath | None = None
+    documents: AnyPath | None = None
+    references: AnyPath | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    keep_columns: Sequence[str] = ()
+    wordnet: AnyPath | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+    client: Client | None = None
+
+    def __post_init__(self) -> None:
+        if sum(choice is not None for choice in (self.workers, self.scheduler, self.client)) > 1:
+            raise InputError("give only one of --workers, --scheduler and a client")
+        if self.workers is not None and self.workers < 1:
+            raise InputError(f"--workers must be at least 1, not {self.workers}")

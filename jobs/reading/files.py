@@ -1,0 +1,57 @@
+"""List the files of a table, with the values of their Hive partitions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from qfsum.jobs.reading.formats import format_of
+from qfsum.jobs.storage import Location
+from qfsum.schemas.errors import InputError
+
+Partition = tuple[tuple[str, str | None], ...]
+_HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    location: Location
+    size: int
+    partition: Partition = ()
+
+
+def find_table(folder: Location, name: str) -> Location | None:
+    """`name` as one file or as a folder of files."""
+    if not folder.exists():
+        raise InputError(f"the input {folder} does not exist")
+    found = [
+        child
+        for child, details in folder.children().items()
+        if child.lower().partition(".")[0] == name and (details["type"] == "directory" or format_of(child))
+    ]
+    if len(found) > 1:
+        raise InputError(f"{folder} holds both {found[0]} and {found[1]}; choose one with --{name}")
+    return folder / found[0] if found else None
+
+
+def list_files(table: Location) -> list[File]:
+    if not table.exists():
+        raise InputError(f"{table} does not exist")
+    details = table.fs.info(table.path)
+    files = list(_walk(table, ())) if details["type"] == "directory" else [File(table, details["size"])]
+    if not files:
+        raise InputError(f"{table} holds no data files")
+    return files
+
+
+def _walk(folder: Location, partition: Partition) -> Iterator[File]:
+    for name, details in folder.children().items():
+        if name.startswith((".", "_")):  # checksums, success markers and unfinished output
+            continue
+        if details.get("islink"):
+            details = folder.fs.info((folder / name).path)
+        if details["type"] == "directory":
+            key, is_partition, value = name.partition("=")
+            own = ((unquote(key), None if value == _HIVE_NULL else unquote(value)),) if is_partition else ()
+            yield from _walk(folder / name, partition + own)
+        else:
+            yield File(folder / name, details["size"], partition)

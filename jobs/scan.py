@@ -1,0 +1,136 @@
+"""The first pass over documents and references: a few hashes a row, so that no text reaches the client."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from qfsum.jobs.executor import Executor
+from qfsum.jobs.hashing import Hashes, combine, hash_strings
+from qfsum.jobs.reading.inputs import Source
+from qfsum.jobs.reading.tables import KEPT, Piece, Reader, split_into_tasks
+from qfsum.schemas.errors import InputError
+from qfsum.summarizer.arrays import Ints, offsets_of
+from qfsum.summarizer.documents import latest_version
+
+UNDATED = np.iinfo(np.int64).min
+NO_GROUP = -1
+# `key` joins the row to topics, `name` is its id, `content` its text, title and date, and `whole` all of it.
+ROW = np.dtype([("key", "u8"), ("name", "u8"), ("content", "u8"), ("whole", "u8"), ("date", "i8"), ("size", "u4")])
+
+
+@dataclass(frozen=True, slots=True)
+class Index:
+    """A table's rows in reading order. Task t of `tasks` reads `rows[starts[t]:starts[t + 1]]`."""
+
+    reader: Reader
+    tasks: list[tuple[Piece, ...]]
+    starts: Ints
+    rows: np.ndarray
+
+
+@dataclass(frozen=True, slots=True)
+class Groups:
+    """Which rows belong to which group: documents to collections, or references to topics.
+
+    Attributes:
+        row, group: one pair for each membership, by rising row. Identical rows count once.
+        digest, size: for each group, a hash of its rows that ignores their order, and its bytes of text.
+        unmatched: rows that belong to no group.
+    """
+
+    row: Ints
+    group: Ints
+    digest: Hashes
+    size: Ints
+    unmatched: int
+
+
+def scan(source: Source, executor: Executor) -> Index:
+    tasks = split_into_tasks(source.files)
+    found = executor.map(f"scan {source.reader.table}", [partial(_scan_task, source.reader, task) for task in tasks])
+    starts = offsets_of(np.array([len(rows) for rows in found], int))
+    return Index(source.reader, tasks, starts, np.concatenate([np.zeros(0, ROW), *found]))
+
+
+def read_task(reader: Reader, pieces: Sequence[Piece]) -> Iterator[pa.Table]:
+    for piece in pieces:
+        yield from reader.read(piece)
+
+
+def _scan_task(reader: Reader, pieces: Sequence[Piece]) -> np.ndarray:
+    return np.concatenate([np.zeros(0, ROW), *(hash_rows(reader, rows) for rows in read_task(reader, pieces))])
+
+
+def hash_rows(reader: Reader, table: pa.Table) -> np.ndarray:
+    rows = np.zeros(len(table), ROW)
+    rows["size"] = pc.binary_length(table["text"]).fill_null(0)
+    if reader.key:
+        rows["key"] = hash_strings(table[reader.key])
+    if reader.table == "documents":
+        rows["date"] = table["date"].cast(pa.int64()).fill_null(UNDATED)
+        described = [hash_strings(table["title"]), rows["date"].astype(np.uint64)]
+        names = table["doc_id"]
+    else:
+        described, names = [], table["reference_id"]
+    rows["content"] = combine(hash_strings(table["text"]), *described)
+    rows["name"] = np.where(names.is_null(), rows["content"], hash_strings(names))
+    kept = [_hash_values(table[KEPT + name]) for name in reader.kept.names]
+    rows["whole"] = combine(rows["name"], rows["content"], *kept)
+    return rows
+
+
+def _hash_values(values: pa.ChunkedArray) -> Hashes:
+    return hash_strings(pa.array(map(repr, values.to_pylist()), pa.large_string()))
+
+
+def group_by_key(index: Index, keys: pa.Array) -> Groups:
+    """Group g holds the rows whose key is `keys[g]`."""
+    if index.reader.key:
+        found = pc.index_in(pa.array(index.rows["key"]), pa.array(hash_strings(keys)))
+        group = found.fill_null(NO_GROUP).to_numpy()
+    else:
+        group = np.zeros(len(index.rows), np.int32)
+    row = np.flatnonzero(group != NO_GROUP)
+    return make_groups(index, row, group[row], len(keys), len(group) - len(row))
+
+
+def make_groups(index: Index, row: Ints, group: Ints, count: int, unmatched: int) -> Groups:
+    whole = index.rows["whole"][row]
+    distinct = np.sort(np.unique(combine(group.astype(np.uint64), whole), return_index=True)[1])
+    row, group = row[distinct], group[distinct]
+    digest = np.zeros(count, np.uint64)
+    np.add.at(digest, group, whole[distinct])
+    return Groups(row, group, digest, np.bincount(group, index.rows["size"][row], count).astype(int), unmatched)
+
+
+def refuse_clashes(index: Index, groups: Groups) -> None:
+    """Two different documents under one `doc_id` need dates that tell which is current."""
+    names = combine(groups.group.astype(np.uint64), index.rows["name"][groups.row])
+    versions = np.unique(combine(names, index.rows["content"][groups.row]), return_index=True)[1]
+    versions = versions[np.argsort(names[versions], kind="stable")]
+    _, starts, counts = np.unique(names[versions], return_index=True, return_counts=True)
+    for start, count in zip(starts[counts > 1], counts[counts > 1], strict=True):
+        rows = np.sort(groups.row[versions[start : start + count]])
+        if latest_version([None if date == UNDATED else date for date in index.rows["date"][rows].tolist()]) is None:
+            (doc_id, first), (_, second) = _describe(index, rows[0]), _describe(index, rows[1])
+            raise InputError(
+                f"different documents share the doc_id {doc_id!r} in one collection, and neither has a later "
+                f"date ({first} and {second}); remove one or give it another doc_id"
+            )
+
+
+def _describe(index: Index, row: int) -> tuple[str, str]:
+    """A row's `doc_id`, and where it is."""
+    task = np.searchsorted(index.starts, row, side="right") - 1
+    row -= index.starts[task]
+    for piece in index.tasks[task]:
+        before = piece.first_row
+        for rows in index.reader.read(piece):
+            if row < len(rows):
+                return rows["doc_id"][row].as_py(), f"{piece.file.location}, row {before + row + 1}"
+            row, before = row - len(rows), before + len(rows)
+    raise InputError("the documents changed while they were being read")

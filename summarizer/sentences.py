@@ -1,0 +1,84 @@
+"""Split a document into sentences with offsets into its text."""
+
+import re
+from collections.abc import Iterator
+
+from sentencex import segment
+
+from qfsum.summarizer.lines import BULLET, blocks
+
+# The splitter holds a quotation together. Past this many characters it is a speech or a stray quote mark.
+_LONG = 420
+_BLANK_QUOTES = str.maketrans(dict.fromkeys("\"'`“”‘’«»()[]", "_"))
+# Text with no sentence marks at all is cut into stretches of about this many characters.
+_RUN_ON = 1200
+_STRETCH = re.compile(r".{1,200}(?:\s+|\Z)|.{200}", re.DOTALL)
+
+# Where the splitter cuts by mistake: after a title, or between a time and its day.
+_FALSE_END = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|Prof|St|Mt|DR|MR|MRS|dr|mr|mrs|prof|vs|e\.g|i\.e|E\.G|I\.E)\. $")
+_CLOCK_END = re.compile(r"\b[ap]\.m\. $")
+_DAY = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{3}\b|Eastern|Pacific|Central")
+
+_PLACE = r"[A-Z][A-Z.'-]{2,}(?: [A-Z][A-Z.'-]+){0,3}(?:, ?[A-Z][\w.]*(?: [\w.]+){0,2}){0,3}"
+_AGENCY = r"\([A-Z][\w .&/-]{1,30}\)"
+_DATELINE = rf"(?:{_PLACE}(?: ?{_AGENCY})?|(?:[A-Z][\w .,'-]{{2,50}})?{_AGENCY})\s*(?:--|[_—–]|-(?=\s))\s*"
+_OPENING_DATELINE = re.compile(rf"\s*{_DATELINE}(?=[^\sa-z])")
+_MARKER = re.compile(rf"(?:{BULLET})+(?=\S)")
+_MARKER_STARTS = frozenset("-*+•‣◦▪●·–>(0123456789")
+# Datelines open a document, at most after a headline and a byline.
+_DATELINE_REACH = 400
+
+
+def split_sentences(text: str) -> tuple[list[int], list[str]]:
+    """Each sentence's start in `text`, and its text, which is as long as it is in the source."""
+    starts: list[int] = []
+    sentences: list[str] = []
+    position = 0
+    for block in blocks(_blank_dateline(text)):
+        for piece in _pieces(block):
+            if sentence := piece.strip():
+                if sentence[0] in _MARKER_STARTS and (marker := _MARKER.match(sentence)):
+                    sentence = sentence[marker.end() :]
+                starts.append(position + len(piece.rstrip()) - len(sentence))
+                sentences.append(sentence)
+            position += len(piece)
+    return starts, sentences
+
+
+def _blank_dateline(text: str) -> str:
+    text = " " + text[1:] if text.startswith("\ufeff") else text  # a byte-order mark
+    start = 0
+    while start >= 0:
+        if dateline := _OPENING_DATELINE.match(text, start, start + _DATELINE_REACH):
+            return text[:start] + re.sub(".", " ", dateline[0]) + text[dateline.end() :]
+        start = text.find("\n", start + 1, _DATELINE_REACH)
+    return text
+
+
+def _pieces(block: str) -> list[str]:
+    """Sentences and the gaps between them; together they are the block."""
+    pieces: list[str] = []
+    last = ""
+    for piece in segment("en", block) or [block]:
+        if last[-2:] == ". " and _cut_by_mistake(last[-8:], piece):
+            pieces[-1] = last = last + piece
+        elif len(piece) > _LONG:
+            pieces += _shorter(piece)
+            last = ""
+        else:
+            pieces.append(last := piece)
+    return pieces
+
+
+def _cut_by_mistake(tail: str, following: str) -> bool:
+    if len(following) > _RUN_ON:
+        return False
+    return bool(_FALSE_END.search(tail) or (_CLOCK_END.search(tail) and _DAY.match(following)))
+
+
+def _shorter(piece: str) -> Iterator[str]:
+    position = 0
+    for part in segment("en", piece.translate(_BLANK_QUOTES)) or [piece]:
+        original = piece[position : position + len(part)]
+        position += len(part)
+        yield from _STRETCH.findall(original) if len(original) > _RUN_ON else [original]

@@ -1,0 +1,71 @@
+"""One topic from plain Python values."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from qfsum.schemas.dates import parse_date
+from qfsum.schemas.errors import InputError
+from qfsum.schemas.records import Document, Sentence, Summary
+from qfsum.schemas.settings import Settings
+from qfsum.summarizer.analysis import analyse
+from qfsum.summarizer.documents import canonical, content_id
+from qfsum.summarizer.ordering import order_sentences
+from qfsum.summarizer.pipeline import summarize_topic
+from qfsum.summarizer.steps import Steps
+from qfsum.summarizer.vectors import vectorize
+from qfsum.summarizer.wordnet.lookup import WordNet
+
+Source = str | Mapping[str, Any] | Document | None
+_STANDARD = ("doc_id", "text", "title", "date")
+
+
+def summarize(query: str, documents: Iterable[Source], settings: Settings, wordnet: WordNet) -> Summary:
+    if not isinstance(query, str):
+        raise InputError(f"the query must be a string, not {type(query).__name__}")
+    return summarize_topic(analyse(as_documents(documents)), query, settings, wordnet, Steps())
+
+
+def reading_order(
+    sentences: Sequence[str | Sentence], documents: Iterable[Source], query: str, settings: Settings
+) -> list[int]:
+    """Indices of `sentences`. Only rank order depends on the order that they come in."""
+    texts = [sentence if isinstance(sentence, str) else sentence.text for sentence in sentences]
+    given = list(range(len(texts)))
+    if settings.ordering.method != "rank":
+        given.sort(key=lambda index: content_id(texts[index], None, None))
+    collection = analyse(as_documents(documents), [texts[index] for index in given])
+    if not len(collection):
+        return []
+    first = len(collection) - len(texts)
+    order = order_sentences(collection, vectorize(collection), first + np.arange(len(texts)), settings.ordering)
+    return [given[index - first] for index in order]
+
+
+def as_documents(sources: Iterable[Source]) -> tuple[Document, ...]:
+    if isinstance(sources, str | Mapping | Document):
+        sources = [sources]
+    if hasattr(sources, "columns"):  # iterating over a data frame gives its column names
+        raise InputError("documents must be strings or dicts, not a table; pass its rows as dicts")
+    documents = []
+    for number, source in enumerate(sources):
+        try:
+            documents.append(source if isinstance(source, Document) else _document(source))
+        except ValueError as error:
+            raise InputError(f"documents[{number}]: {error}") from None
+    return canonical(documents)
+
+
+def _document(source: Any) -> Document:
+    row = source if isinstance(source, Mapping) else {"text": source}
+    if "text" not in row:
+        raise ValueError(f"no 'text' among its keys {list(row)}")
+    # pandas marks a missing value with NaN, which differs from itself.
+    doc_id, text, title, date = (value if value == value else None for value in map(row.get, _STANDARD))
+    if not isinstance(text, str | None):
+        raise ValueError(f"the text must be a string, not {type(text).__name__}")
+    title, date = None if title is None else str(title), parse_date(date)
+    hashed = content_id(text or "", title, date)  # also refuses text that is not valid Unicode
+    extra = {name: value for name, value in row.items() if name not in _STANDARD}
+    return Document(hashed if doc_id in (None, "") else str(doc_id), text or "", title, date, extra)
