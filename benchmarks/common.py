@@ -1,9 +1,6 @@
-"""What the benchmarks share. Importing this first pins the numerical libraries to one thread."""
+"""What the benchmarks share. Importing this pins the numerical libraries to one thread."""
 
 import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -12,6 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow.parquet as pq
+from threadpoolctl import threadpool_limits
+
+threadpool_limits(1)  # NumPy's BLAS, which pyarrow has loaded
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # any that is loaded later, and child processes
 
 
 @dataclass(frozen=True)
