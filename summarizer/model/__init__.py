@@ -1,0 +1,1 @@
+"""The fitted part of the default method: its weights, and how they are fitted."""
