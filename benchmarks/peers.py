@@ -2,7 +2,8 @@
 
     python benchmarks/peers.py DUC2006_FOLDER
 
-A few topics find the fastest peer. Then that peer and qfsum summarize every topic once, in turn.
+A few topics find the fastest peer. Then that peer and qfsum each summarize every topic once, so qfsum
+starts with empty caches of stems and lemmas.
 """
 
 import argparse
@@ -78,10 +79,9 @@ def main() -> None:
     fastest = min(seconds, key=seconds.__getitem__)
 
     qfsum.summarize("start", ["This loads the libraries.", "They start once."], preset=arguments.preset)
-    theirs = ours = 0.0
-    for topic in topics:
-        theirs += cpu_seconds(PEERS[fastest], topic, 250)
-        ours += cpu_seconds(qfsum.summarize, topic.query, topic.documents, 250, preset=arguments.preset)
+    summarize = partial(qfsum.summarize, words=250, preset=arguments.preset)
+    ours = sum(cpu_seconds(summarize, topic.query, topic.documents) for topic in topics)
+    theirs = sum(cpu_seconds(PEERS[fastest], topic, 250) for topic in topics)
     print(f"On {len(topics)} topics, {fastest}: {1000 * theirs / len(topics):.0f} ms a topic")
     print(f"qfsum {arguments.preset}: {1000 * ours / len(topics):.1f} ms a topic, {theirs / ours:.0f} times as fast")
 

@@ -21,6 +21,7 @@ from qfsum.schemas.records import Document, Summary
 from qfsum.schemas.settings import Settings
 from qfsum.summarizer.analysis import analyse
 from qfsum.summarizer.documents import canonical, content_id
+from qfsum.summarizer.model.weights import parse_weights
 from qfsum.summarizer.pipeline import summarize_topic
 from qfsum.summarizer.steps import Steps
 from qfsum.summarizer.wordnet import cache
@@ -51,7 +52,7 @@ def compute_shard(shard: Shard) -> Receipt:
     for collection, group in groupby(shard.results.to_pylist(), key=lambda row: row["collection"]):
         rows = list(group)
         documents = read_documents(collections[collection]) if collection in collections else []
-        requests = [_request(row, shard.configurations[row["configuration"]].settings) for row in rows]
+        requests = [_request(row, shard.configurations[row["configuration"]]) for row in rows]
         summaries = summarize_collection(documents, requests, shard.wordnet_hash, receipt.seconds)
         for row, summary in zip(rows, summaries, strict=True):
             receipt.statuses[summary.status] += 1
@@ -77,7 +78,7 @@ def read_documents(rows: pa.Table) -> list[Document]:
 
 def summarize_collection(
     documents: Sequence[Document],
-    requests: Sequence[tuple[str, Settings]],
+    requests: Sequence[tuple[str, Settings, bytes]],
     wordnet_hash: str,
     seconds: Counter[str],
 ) -> Iterator[Summary]:
@@ -91,9 +92,9 @@ def summarize_collection(
         yield from [_failure(error)] * len(requests)
         return
     step.seconds["analysis"] += perf_counter() - started
-    for query, settings in requests:
+    for query, settings, weights in requests:
         try:
-            yield summarize_topic(collection, query, settings, wordnet, step)
+            yield summarize_topic(collection, query, settings, wordnet, parse_weights(weights), step)
         except Exception as error:
             yield _failure(error)
     seconds.update(step.seconds)
@@ -105,10 +106,12 @@ def _failure(error: Exception) -> Summary:
     return Summary("failed", f"{type(error).__name__} in {frame.name} ({Path(frame.filename).name}:{frame.lineno})")
 
 
-def _request(row: Mapping[str, Any], settings: Settings) -> tuple[str, Settings]:
-    query = "\n".join(filter(None, (row["title"], row["query"])))
-    same_budget = row["words"] == settings.words
-    return query, settings if same_budget else msgspec.structs.replace(settings, words=row["words"])
+def query_text(topic: Mapping[str, Any]) -> str:
+    return "\n".join(filter(None, (topic["title"], topic["query"])))
+
+
+def _request(row: Mapping[str, Any], configuration: Configuration) -> tuple[str, Settings, bytes]:
+    return query_text(row), msgspec.structs.replace(configuration.settings, words=row["words"]), configuration.weights
 
 
 def _record(row: Mapping[str, Any], summary: Summary, shard: Shard) -> dict[str, Any]:

@@ -18,9 +18,13 @@ AnyPath = str | PathLike[str]
 
 @dataclass(frozen=True, slots=True)
 class Configuration:
-    """Settings to run every topic with. A sweep has several, each with an id."""
+    """Settings to run every topic with. A sweep has several, each with an id.
+
+    `weights` is the content of the file that the settings name, as workers may not see that file.
+    """
 
     settings: Settings
+    weights: bytes
     config_id: str | None = None
 
 

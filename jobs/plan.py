@@ -53,7 +53,7 @@ def list_results(
     own = [digest(*row) for row in zip(*rows.to_pydict().values(), strict=True)]
     hashes = [settings_hash(entry.settings) for entry in configurations]
     shared = [
-        digest(entry.config_id, hashed, context, method_versions())
+        digest(entry.config_id, hashed, entry.weights, context, method_versions())
         for entry, hashed in zip(configurations, hashes, strict=True)
     ]
     fingerprints = [digest(first, second) for first in own for second in shared]

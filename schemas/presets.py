@@ -2,7 +2,12 @@
 
 from typing import Any
 
-PRESETS: dict[str, dict[str, Any]] = {
-    "default": {},
-    "paper": {},
+_PAPER = {
+    "focus.enabled": False,
+    "expansion.wordnet_words": 0,
+    "ranking.tolerance": 1e-6,
+    "selection.method": "penalty",
+    "ordering.method": "ho",
 }
+
+PRESETS: dict[str, dict[str, Any]] = {"default": {}, "paper": _PAPER}

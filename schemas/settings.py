@@ -22,6 +22,16 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
     """Sections are hashable, so that a step can be cached on the settings it reads."""
 
 
+class Focus(Section, frozen=True):
+    enabled: Annotated[bool, about("Narrow the collection to the query's subject, and drop copied sentences")] = True
+    threshold: Annotated[
+        float, Meta(ge=0, le=1), about("How near to the best matches a document must be; 0 keeps every subject")
+    ] = 0.33
+    sentences: Annotated[
+        int, Meta(ge=1), about("About the most sentences to keep; at least a quarter of the budget")
+    ] = 1500
+
+
 class Expansion(Section, frozen=True):
     wordnet: Annotated[Weight, about("Weight of words near a query word in WordNet")] = 1.0
     wordnet_scale: Annotated[
@@ -33,6 +43,9 @@ class Expansion(Section, frozen=True):
     wordnet_neighbours: Annotated[
         int, Meta(ge=0), about("A query word with more neighbours is too vague to expand", "C")
     ] = 5000
+    wordnet_words: Annotated[
+        int, Meta(ge=0), about("Look up only this many of the collection's commonest words; 0 is all")
+    ] = 200
     mean: Annotated[Weight, about("Weight of each term's mean over the sentences", "θ_m")] = 1.0
     variance: Annotated[Weight, about("Weight of each term's variance over the sentences", "θ_v")] = 1.0
     textrank: Annotated[Weight, about("Weight of the top terms of query-biased TextRank", "θ_r")] = 0.4
@@ -49,17 +62,31 @@ class Ranking(Section, frozen=True):
     method: Annotated[Literal["manifold", "textrank", "lead", "random"], about("How to score sentences")] = "manifold"
     alpha: Annotated[Pull, about("Share of a manifold score that comes from neighbours", "α_mr")] = 0.8
     damping: Annotated[Pull, about("TextRank's damping, in expansion and in ranking", "d")] = 0.6
+    tolerance: Annotated[float, Meta(gt=0, lt=1), about("Relative error at which the solver stops")] = 0.01
 
 
 class Selection(Section, frozen=True):
-    penalty: Annotated[Weight, about("How far a chosen sentence lowers those like it", "ω")] = 8.0
-    min_terms: Annotated[int, Meta(ge=0, le=100), about("A sentence with fewer content words is no candidate")] = 6
+    method: Annotated[
+        Literal["coverage", "penalty"],
+        about("`coverage` packs whole, readable sentences by expected use; `penalty` is the first paper's"),
+    ] = "coverage"
+    word_weight: Annotated[Weight, about("Coverage: the worth of a word, where a pair of words is worth 1")] = 0.5
+    part_bonus: Annotated[
+        Weight, about("Coverage: the worth of answering one more part of the query, in typical sentences")
+    ] = 0.1
+    repeat_share: Annotated[
+        float, Meta(gt=0, lt=1), about("Coverage: a sentence with more than this share of another's terms repeats it")
+    ] = 0.6
+    penalty: Annotated[Weight, about("Penalty: how far a chosen sentence lowers those like it", "ω")] = 8.0
+    min_terms: Annotated[
+        int, Meta(ge=0, le=100), about("Penalty: a sentence with fewer content words is no candidate")
+    ] = 6
 
 
 class Ordering(Section, frozen=True):
     method: Annotated[
-        Literal["ho", "mo", "po", "chronological", "rank"], about("How to order the chosen sentences")
-    ] = "ho"
+        Literal["fitted", "ho", "mo", "po", "chronological", "rank"], about("How to order the chosen sentences")
+    ] = "fitted"
 
 
 class Evaluation(Section, frozen=True):
@@ -79,6 +106,8 @@ class Settings(Section, frozen=True):
     words: Annotated[
         int, Meta(ge=1, le=MAX_WORDS), about("Budget in white-space-separated words; a topic's own wins")
     ] = 250
+    weights: Annotated[str, about("A file from `qfsum fit`; empty for the shipped weights")] = ""
+    focus: Focus = Focus()
     expansion: Expansion = Expansion()
     similarity: Similarity = Similarity()
     ranking: Ranking = Ranking()

@@ -1,14 +1,17 @@
 """Analyse a collection once: its sentences, their words and the terms of those words."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
-from scipy.sparse import csr_array
+import pyarrow as pa
+from scipy.sparse import csc_array, csr_array
 
 from qfsum.schemas.records import Document
-from qfsum.summarizer.arrays import Flags, Ints, offsets_of
+from qfsum.summarizer.arrays import Flags, Ints, offsets_of, ranges
 from qfsum.summarizer.sentences import split_sentences
 from qfsum.summarizer.tokens import STOP_MARK, Tokens, term_of, tokenize
 
@@ -25,6 +28,7 @@ class Collection:
         document, start: (N,) where each sentence is.
         term_ids: each term's number, in order of first use. Stop words have terms too.
         spelling_term: the term of each of `tokens.spellings`.
+        is_content: (V,) False for stop words.
     """
 
     documents: tuple[Document, ...]
@@ -34,36 +38,60 @@ class Collection:
     tokens: Tokens
     term_ids: dict[str, int]
     spelling_term: Ints
+    is_content: Flags
 
     def __len__(self) -> int:
         return len(self.texts)
 
     @cached_property
     def token_term(self) -> Ints:
-        return self.spelling_term[self.tokens.ids]
+        return self.spelling_term.take(self.tokens.ids)
 
     @cached_property
     def token_sentence(self) -> Ints:
-        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.tokens.offsets))
-
-    @cached_property
-    def is_content(self) -> Flags:
-        """(V,) False for stop words."""
-        return np.array([term[0] != STOP_MARK for term in self.term_ids], bool)
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
     @cached_property
     def counts(self) -> csr_array:
         """(N, V) how often each sentence uses each content term."""
-        content = self.is_content[self.token_term]
-        lengths = np.bincount(self.token_sentence[content], minlength=len(self))
-        terms = self.token_term[content]
-        shape = len(self), len(self.term_ids)
-        counts = csr_array((np.ones(len(terms)), terms, offsets_of(lengths).astype(np.int32)), shape=shape)
+        return self.count_terms(np.arange(len(self) + 1)).tocsr()
+
+    def count_terms(self, bounds: Ints) -> csc_array:
+        """How often each stretch of sentences, `bounds[i]` up to `bounds[i + 1]`, uses each content term."""
+        content = np.flatnonzero(self.is_content.take(self.token_term))
+        rows = np.searchsorted(content, self.tokens.offsets[bounds]).astype(np.int32)
+        shape = len(bounds) - 1, len(self.term_ids)
+        # Transposing is a counting sort, which brings repeats together in linear time.
+        counts = csr_array((np.ones(len(content)), self.token_term.take(content), rows), shape=shape).tocsc()
         counts.sum_duplicates()
         return counts
 
+    @cached_property
+    def lengths(self) -> Ints:
+        """(N,) tokens in each sentence."""
+        return np.diff(self.tokens.offsets)
+
     def terms_of(self, sentence: int) -> Ints:
         return self.token_term[self.tokens.offsets[sentence] : self.tokens.offsets[sentence + 1]]
+
+    def find(self, terms: Iterable[str]) -> Ints:
+        """The numbers of those of `terms` that the collection has."""
+        return np.array([self.term_ids[term] for term in terms if term in self.term_ids], np.intp)
+
+    def take(self, sentences: Ints) -> "Collection":
+        """Some of the sentences, by rising index, at a cost that follows their size and not the whole's."""
+        if len(sentences) == len(self):
+            return self
+        lengths = self.lengths[sentences]
+        ids = self.tokens.ids[ranges(self.tokens.offsets[sentences], lengths)]
+        spellings, vocabulary = self.tokens.spellings, (self.term_ids, self.spelling_term, self.is_content)
+        if 2 * len(sentences) < len(self):
+            encoded = pa.array(ids).dictionary_encode()
+            ids, spellings = encoded.indices.to_numpy(), [spellings[k] for k in encoded.dictionary.to_numpy().tolist()]
+            vocabulary = _vocabulary(spellings)
+        texts = list(map(self.texts.__getitem__, sentences.tolist()))
+        places = self.document[sentences], self.start[sentences]
+        return Collection(self.documents, texts, *places, Tokens(spellings, ids, offsets_of(lengths)), *vocabulary)
 
 
 def analyse(documents: tuple[Document, ...], loose: Sequence[str] = ()) -> Collection:
@@ -78,15 +106,12 @@ def analyse(documents: tuple[Document, ...], loose: Sequence[str] = ()) -> Colle
         sizes.append(len(own_texts))
     texts += loose
     tokens = tokenize(texts)
-    terms = list(map(term_of, tokens.spellings))
-    distinct = dict.fromkeys(terms)
-    term_ids = dict(zip(distinct, range(len(distinct)), strict=True))
-    return Collection(
-        documents=documents,
-        texts=texts,
-        document=np.repeat([*range(len(documents)), LOOSE], [*sizes, len(loose)]),
-        start=np.array(starts + [0] * len(loose), np.int64),
-        tokens=tokens,
-        term_ids=term_ids,
-        spelling_term=np.fromiter(map(term_ids.__getitem__, terms), np.int32, len(terms)),
-    )
+    places = np.repeat([*range(len(documents)), LOOSE], [*sizes, len(loose)]), np.array(starts + [0] * len(loose), int)
+    return Collection(documents, texts, *places, tokens, *_vocabulary(tokens.spellings))
+
+
+def _vocabulary(spellings: list[str]) -> tuple[dict[str, int], Ints, Flags]:
+    term_ids: defaultdict[str, int] = defaultdict(count().__next__)
+    spelling_term = np.fromiter(map(term_ids.__getitem__, map(term_of, spellings)), np.int32, len(spellings))
+    is_content = np.array(list(term_ids), "U1") != STOP_MARK
+    return dict(term_ids), spelling_term, is_content

@@ -24,6 +24,10 @@ class Expanded:
     parts: Floats
     vector: Floats
 
+    @property
+    def similar(self) -> Floats:
+        return self.parts[SOURCES.index("wordnet")]
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Lemmas:
@@ -33,12 +37,16 @@ class Lemmas:
     word: Ints
 
 
-def find_lemmas(collection: Collection, wordnet: WordNet) -> Lemmas:
-    found = list(map(wordnet.lemmas, map(str.lower, collection.tokens.spellings)))
-    term = np.repeat(collection.spelling_term, np.fromiter(map(len, found), int, len(found)))
-    word = np.fromiter(chain.from_iterable(found), int, len(term))
-    content = collection.is_content[term]
-    return Lemmas(term[content], word[content])
+def find_lemmas(collection: Collection, wordnet: WordNet, limit: int) -> Lemmas:
+    """Of the `limit` commonest spellings, or of all. A rare word has little pull on the ranking."""
+    spellings = collection.tokens.spellings
+    uses = (
+        np.bincount(collection.tokens.ids, minlength=len(spellings)) * collection.is_content[collection.spelling_term]
+    )
+    chosen = best_first(uses)[: min(np.count_nonzero(uses), limit or len(uses))]
+    found = [wordnet.lemmas(spellings[index].lower()) for index in chosen.tolist()]
+    term = np.repeat(collection.spelling_term[chosen], np.fromiter(map(len, found), int, len(found)))
+    return Lemmas(term, np.fromiter(chain.from_iterable(found), int, len(term)))
 
 
 def wordnet_weights(

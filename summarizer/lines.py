@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-# A break after a full stop or a closing quote needs no decision: the sentence splitter cuts there.
-_OPEN_BREAK = re.compile(r"\n(?<![.!?\"”\n]\n)\s*")
+# The sentence splitter cuts after a full stop or a closing quote, and between paragraphs, so those need no decision.
+_OPEN_BREAK = re.compile(r"\n(?<![.!?\"”\n]\n)(?!\n[^\sa-z])\s*")
 BULLET = r"(?:[-*+•‣◦▪●·–>]|#{1,6}|\(?\d{1,2}[.)])[ \t]+"
-SPEAKER = r"(?:\[?\d\d?:\d\d[^\s]*[ \t]+)?(?:<\w+>|[^\W\d][\w.'-]*(?: [A-Z0-9][\w.'-]*){0,3} ?:)[ \t]"
+# A speaker's name that opens a turn, perhaps after the time.
+LABEL = re.compile(r"(?:\[?\d\d?:\d\d[^\s]*[ \t]+)?(?:<\w+>|[^\W\d][\w.'-]*(?: [A-Z0-9][\w.'-]*){0,3} ?:)[ \t]")
 _NEW_ITEM = re.compile(BULLET)
-_NEW_TURN = re.compile(SPEAKER)
 _FIRST_WORD = re.compile(r"\S{0,40}")
 _WRAP_WIDTHS = range(28, 161)
 # Editors wrap by eye, or by the width of proportional letters.
@@ -27,7 +27,7 @@ def blocks(text: str) -> Iterator[str]:
     lines = [line for line in map(str.rstrip, text.split("\n")) if line]
     width = _wrap_width(lines)
     cased = not text.islower()
-    chat = 3 * sum(bool(_NEW_TURN.match(line)) for line in lines) >= len(lines)
+    chat = 3 * sum(bool(LABEL.match(line)) for line in lines) >= len(lines)
     parts: list[str] = []
     done = 0
     for gap in breaks:
@@ -35,7 +35,7 @@ def blocks(text: str) -> Iterator[str]:
         line = text[text.rfind("\n", 0, start) + 1 : start].rstrip()
         parts += text[done:start], " " * (end - start)
         done = end
-        new_item = line.startswith("#") or _NEW_ITEM.match(text, end) or (chat and _NEW_TURN.match(text, end))
+        new_item = line.startswith("#") or _NEW_ITEM.match(text, end) or (chat and LABEL.match(text, end))
         word = _FIRST_WORD.match(text, end)[0]  # type: ignore[index]
         mid_sentence = cased and word[:1].islower() and not line.endswith((".", "!", "?"))
         line_full = width and gap[0].count("\n") == 1 and len(line) + len(word) >= _WRAP_SLACK * width

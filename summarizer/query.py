@@ -1,21 +1,37 @@
-"""A query as words and terms."""
+"""A query as words, terms and parts."""
 
+import re
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 from qfsum.summarizer.tokens import STOP_MARK, term_of, tokenize
+
+_PART_BREAK = re.compile(r"[?;\n]|(?<=[a-z]{2})\. |,? and (?=wh[aoeiy]|how\b)|, (?=wh[aoy]|how\b)")
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """`words` are the content words in lower case, and `terms` their terms, repeats included."""
+    """
+    Attributes:
+        words, terms: the content words in lower case, and their terms, repeats included.
+        parts: the content terms of each line, sentence or question.
+        sequence: all terms in order, those of stop words too.
+    """
 
     text: str
     words: tuple[str, ...]
     terms: tuple[str, ...]
+    parts: tuple[tuple[str, ...], ...]
+    sequence: tuple[str, ...]
 
 
 def parse_query(text: str) -> Query:
-    tokens = tokenize([text])
-    spellings = [tokens.spellings[k] for k in tokens.ids]
-    content = [spelling for spelling in spellings if term_of(spelling)[0] != STOP_MARK]
-    return Query(text, tuple(map(str.lower, content)), tuple(map(term_of, content)))
+    tokens = tokenize(_PART_BREAK.split(text))
+    spellings = [tokens.spellings[index] for index in tokens.ids.tolist()]
+    sequence = tuple(map(term_of, spellings))
+    words = tuple(word.lower() for word, term in zip(spellings, sequence, strict=True) if term[0] != STOP_MARK)
+    parts = [
+        tuple(term for term in sequence[start:end] if term[0] != STOP_MARK)
+        for start, end in pairwise(tokens.offsets.tolist())
+    ]
+    return Query(text, words, tuple(chain.from_iterable(parts)), tuple(filter(None, parts)), sequence)

@@ -9,11 +9,12 @@ from qfsum.summarizer.graph import Graph, Product
 from qfsum.summarizer.query import Query
 from qfsum.summarizer.vectors import Vectors
 
-_TOLERANCE = 1e-6
 _MAX_ROUNDS = 200
 
 
-def manifold_rank(graph: Graph, vectors: Vectors, expanded: Floats, overlap: Floats, alpha: float) -> Floats:
+def manifold_rank(
+    graph: Graph, vectors: Vectors, expanded: Floats, overlap: Floats, alpha: float, tolerance: float
+) -> Floats:
     """(N,) f, from (I − αS) f = (1 − α) y with S = D^-½ W D^-½, the query as node 0 and y = e_0.
 
     The query's cosine uses its `expanded` vector, and its `overlap` its own words.
@@ -33,7 +34,7 @@ def manifold_rank(graph: Graph, vectors: Vectors, expanded: Floats, overlap: Flo
     # At α = 0 nothing spreads; the limit ranks by the direct link.
     if alpha == 0:
         return links / np.sqrt(degree[0] * degree[1:])
-    return _spread(product, degree, source, alpha)[1:]
+    return _spread(product, degree, source, alpha, tolerance)[1:]
 
 
 def query_overlap(query: Query, collection: Collection) -> Floats:
@@ -41,12 +42,12 @@ def query_overlap(query: Query, collection: Collection) -> Floats:
     terms = set(query.terms)
     counts = collection.counts
     wanted = np.zeros(counts.shape[1])
-    wanted[[collection.term_ids[term] for term in terms if term in collection.term_ids]] = 1
+    wanted[collection.find(terms)] = 1
     shared = np.diff(np.concatenate(([0], np.cumsum(wanted[counts.indices])))[counts.indptr])
     return divide(shared, np.minimum(np.diff(counts.indptr), len(terms)))
 
 
-def textrank(graph: Graph, vectors: Vectors, query: Floats, damping: float) -> Floats:
+def textrank(graph: Graph, vectors: Vectors, query: Floats, damping: float, tolerance: float) -> Floats:
     """(N,) p = d·Mᵀp + (1 − d)·b, with M = D⁻¹W and b the cosines with `query`, summing to 1.
 
     Mᵀ = D^½ S D^-½, so u = D^-½ p solves the same symmetric system as manifold ranking.
@@ -54,7 +55,7 @@ def textrank(graph: Graph, vectors: Vectors, query: Floats, damping: float) -> F
     bias = vectors.cosines(query)
     bias = bias / bias.sum() if bias.any() else np.full(len(bias), 1 / len(bias))
     root = np.sqrt(graph.degree)
-    return root * _spread(graph.product, graph.degree, bias / root, damping)
+    return root * _spread(graph.product, graph.degree, bias / root, damping, tolerance)
 
 
 def lead_rank(collection: Collection) -> Floats:
@@ -70,7 +71,7 @@ def random_rank(collection: Collection, query: Query) -> Floats:
     return np.random.default_rng(seed).random(len(collection))
 
 
-def _spread(product: Product, degree: Floats, source: Floats, alpha: float) -> Floats:
+def _spread(product: Product, degree: Floats, source: Floats, alpha: float, tolerance: float) -> Floats:
     """Solve (I − αS) f = (1 − α)·source by conjugate gradients.
 
     S has its eigenvalues in [−1, 1], so the system is positive definite and takes about ten products.
@@ -79,7 +80,7 @@ def _spread(product: Product, degree: Floats, source: Floats, alpha: float) -> F
     solution = np.zeros(len(source))
     residual = direction = (1 - alpha) * source
     error = dot(residual, residual)
-    goal = _TOLERANCE**2 * error
+    goal = tolerance**2 * error
     for _ in range(_MAX_ROUNDS):
         if error <= goal:
             break

@@ -13,10 +13,14 @@ from qfsum.summarizer.vectors import Vectors
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """The chosen sentences, best first. With `cut`, only that many words of the last one fit."""
+    """The chosen sentences, best first. With `cut`, only that many words of the last one fit.
+
+    Each of the `followers` must stand right after the sentence that precedes it in its document.
+    """
 
     sentences: tuple[int, ...]
     cut: int | None = None
+    followers: frozenset[int] = frozenset()
 
 
 def find_candidates(vectors: Vectors, min_terms: int) -> Flags:

@@ -15,7 +15,10 @@ _RUN_ON = 1200
 _STRETCH = re.compile(r".{1,200}(?:\s+|\Z)|.{200}", re.DOTALL)
 
 # Where the splitter cuts by mistake: after a title, or between a time and its day.
-_FALSE_END = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|Prof|St|Mt|DR|MR|MRS|dr|mr|mrs|prof|vs|e\.g|i\.e|E\.G|I\.E)\. $")
+_TITLES = ("Dr", "Mr", "Mrs", "Ms", "Prof", "St", "Mt", "vs", "e.g", "i.e")
+_SPELLINGS = sorted({spelling for title in _TITLES for spelling in (title, title.upper(), title.lower())})
+_FALSE_END = re.compile(rf"(?:^|[\s(])(?:{'|'.join(map(re.escape, _SPELLINGS))})\. $")
+_DOUBTFUL_ENDS = frozenset(f"{spelling}. "[-4:] for spelling in (*_SPELLINGS, "p.m"))
 _CLOCK_END = re.compile(r"\b[ap]\.m\. $")
 _DAY = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{3}\b|Eastern|Pacific|Central")
 
@@ -31,17 +34,17 @@ _DATELINE_REACH = 400
 
 def split_sentences(text: str) -> tuple[list[int], list[str]]:
     """Each sentence's start in `text`, and its text, which is as long as it is in the source."""
+    pieces = [piece for block in blocks(_blank_dateline(text)) for piece in _pieces(block)]
     starts: list[int] = []
     sentences: list[str] = []
-    position = 0
-    for block in blocks(_blank_dateline(text)):
-        for piece in _pieces(block):
-            if sentence := piece.strip():
-                if sentence[0] in _MARKER_STARTS and (marker := _MARKER.match(sentence)):
-                    sentence = sentence[marker.end() :]
-                starts.append(position + len(piece.rstrip()) - len(sentence))
-                sentences.append(sentence)
-            position += len(piece)
+    end = 0
+    for piece in pieces:
+        end += len(piece)
+        if piece := piece.lstrip():
+            if piece[0] in _MARKER_STARTS and (marker := _MARKER.match(piece)):
+                piece = piece[marker.end() :]
+            starts.append(end - len(piece))
+            sentences.append(piece.rstrip())
     return starts, sentences
 
 
@@ -57,10 +60,13 @@ def _blank_dateline(text: str) -> str:
 
 def _pieces(block: str) -> list[str]:
     """Sentences and the gaps between them; together they are the block."""
+    cut = segment("en", block) or [block]
+    if max(map(len, cut)) <= _LONG and not _DOUBTFUL_ENDS.intersection([piece[-4:] for piece in cut]):
+        return cut
     pieces: list[str] = []
     last = ""
-    for piece in segment("en", block) or [block]:
-        if last[-2:] == ". " and _cut_by_mistake(last[-8:], piece):
+    for piece in cut:
+        if last[-4:] in _DOUBTFUL_ENDS and _cut_by_mistake(last[-8:], piece):
             pieces[-1] = last = last + piece
         elif len(piece) > _LONG:
             pieces += _shorter(piece)
@@ -71,7 +77,7 @@ def _pieces(block: str) -> list[str]:
 
 
 def _cut_by_mistake(tail: str, following: str) -> bool:
-    if len(following) > _RUN_ON:
+    if len(following) > _RUN_ON or not following.strip():
         return False
     return bool(_FALSE_END.search(tail) or (_CLOCK_END.search(tail) and _DAY.match(following)))
 

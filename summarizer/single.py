@@ -11,8 +11,10 @@ from qfsum.schemas.records import Document, Sentence, Summary
 from qfsum.schemas.settings import Settings
 from qfsum.summarizer.analysis import analyse
 from qfsum.summarizer.documents import canonical, content_id
+from qfsum.summarizer.model.weights import Weights, parse_weights, read_weights
 from qfsum.summarizer.ordering import order_sentences
 from qfsum.summarizer.pipeline import summarize_topic
+from qfsum.summarizer.query import parse_query
 from qfsum.summarizer.steps import Steps
 from qfsum.summarizer.vectors import vectorize
 from qfsum.summarizer.wordnet.lookup import WordNet
@@ -24,7 +26,7 @@ _STANDARD = ("doc_id", "text", "title", "date")
 def summarize(query: str, documents: Iterable[Source], settings: Settings, wordnet: WordNet) -> Summary:
     if not isinstance(query, str):
         raise InputError(f"the query must be a string, not {type(query).__name__}")
-    return summarize_topic(analyse(as_documents(documents)), query, settings, wordnet, Steps())
+    return summarize_topic(analyse(as_documents(documents)), query, settings, wordnet, _weights(settings), Steps())
 
 
 def reading_order(
@@ -39,8 +41,13 @@ def reading_order(
     if not len(collection):
         return []
     first = len(collection) - len(texts)
-    order = order_sentences(collection, vectorize(collection), first + np.arange(len(texts)), settings.ordering)
+    chosen, network = first + np.arange(len(texts)), _weights(settings).ordering
+    order = order_sentences(collection, vectorize(collection), chosen, parse_query(query), settings.ordering, network)
     return [given[index - first] for index in order]
+
+
+def _weights(settings: Settings) -> Weights:
+    return parse_weights(read_weights(settings.weights))
 
 
 def as_documents(sources: Iterable[Source]) -> tuple[Document, ...]:

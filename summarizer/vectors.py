@@ -57,6 +57,5 @@ def inverse_frequency(frequency: Ints | int, sentences: int) -> Floats:
 
 def query_vector(query: Query, collection: Collection, vectors: Vectors) -> Floats:
     """(V,) T0, the query's TF-ISF. Terms that the collection lacks have no place in it."""
-    known = [collection.term_ids[term] for term in query.terms if term in collection.term_ids]
-    counts = np.bincount(np.array(known, int), minlength=len(vectors.isf))
+    counts = np.bincount(collection.find(query.terms), minlength=len(vectors.isf))
     return counts / max(len(query.terms), 1) * vectors.isf

@@ -7,6 +7,7 @@ import sys
 import click
 
 from qfsum import __version__
+from qfsum.jobs.cli.fit import fit
 from qfsum.jobs.cli.run import run
 from qfsum.jobs.cli.settings import settings
 from qfsum.jobs.cli.summarize import summarize
@@ -14,7 +15,9 @@ from qfsum.jobs.cli.wordnet import wordnet
 from qfsum.schemas.errors import QfsumError
 
 
-@click.group(commands=[run, summarize, settings, wordnet], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[fit, run, summarize, settings, wordnet], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__)
 def cli() -> None:
     """Query-focused summaries of document collections."""

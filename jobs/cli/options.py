@@ -43,18 +43,19 @@ settings_options = _together(
 wordnet_option = click.option(
     "--wordnet", metavar="URL", envvar="QFSUM_WORDNET", help="A shared copy of the WordNet artifact."
 )
+column_option = click.option(
+    "--column",
+    "columns",
+    metavar="STANDARD=YOURS",
+    multiple=True,
+    callback=_pairs,
+    help="Read a column under another name, as text=body or documents.text=body.",
+)
 input_options = _together(
     click.option("--topics", metavar="URL", help="The topics table, if not in INPUT."),
     click.option("--documents", metavar="URL", help="The documents table, if not in INPUT."),
     click.option("--references", metavar="URL", help="The references table, if not in INPUT."),
-    click.option(
-        "--column",
-        "columns",
-        metavar="STANDARD=YOURS",
-        multiple=True,
-        callback=_pairs,
-        help="Read a column under another name, as text=body or documents.text=body.",
-    ),
+    column_option,
 )
 job_options = _together(
     click.argument("input", required=False),

@@ -129,6 +129,9 @@ def run(
     from qfsum.jobs.options import Configuration, Options
     from qfsum.jobs.run import run_job
     from qfsum.schemas.config import resolve
+    from qfsum.summarizer.model.weights import read_weights
 
     resolved = resolve(preset, config, settings, words)
-    return run_job(Options(input, out, client=client, **options), [Configuration(resolved)])
+    return run_job(
+        Options(input, out, client=client, **options), [Configuration(resolved, read_weights(resolved.weights))]
+    )

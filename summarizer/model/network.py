@@ -39,7 +39,8 @@ class Network:
 
     def __call__(self, x: Floats) -> Floats:
         """(F, n) float32 features to (n,) outputs."""
-        x = np.minimum(np.maximum(x, self.low[:, None]), self.high[:, None])
+        x = np.maximum(x, self.low[:, None])
+        np.minimum(x, self.high[:, None], out=x)
         units = self.hidden @ x
         units += self.bias[:, None]
         return self.output @ np.maximum(units, 0, out=units) + self.linear @ x + self.constant
@@ -89,7 +90,7 @@ def fit_network(
     random = np.random.default_rng(seed)
     count = len(target)
     order = random.choice(count, steps * batch, p=None if weight is None else weight / weight.sum(dtype=float))
-    sample = x[:, order[:200_000]].astype(float)
+    sample = x[:, order[:50_000]].astype(float)
     centre, spread = sample.mean(axis=1), np.maximum(sample.std(axis=1), 0.05)
     rows = ((x.T - centre.astype(np.float32)) / spread.astype(np.float32)).astype(np.float32, order="C")
     offset = np.zeros(count) if offset is None else offset

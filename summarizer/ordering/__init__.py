@@ -1,29 +1,43 @@
 """Put chosen sentences into reading order."""
 
+from itertools import count, takewhile
+
 import numpy as np
 
 from qfsum.schemas.settings import Ordering
 from qfsum.summarizer.analysis import LOOSE, Collection
 from qfsum.summarizer.arrays import Ints
+from qfsum.summarizer.model.network import Network
 from qfsum.summarizer.ordering.classes import classify
+from qfsum.summarizer.ordering.fitted import fitted_order
 from qfsum.summarizer.ordering.sequences import historical_order, majority_order, probabilistic_order
+from qfsum.summarizer.query import Query
 from qfsum.summarizer.selection import Choice
 from qfsum.summarizer.vectors import Vectors
 
 _BY_CLASS = {"ho": historical_order, "mo": majority_order, "po": probabilistic_order}
 
 
-def order_choice(collection: Collection, vectors: Vectors, choice: Choice, settings: Ordering) -> Ints:
-    """A sentence that the budget cuts stands last."""
-    chosen = np.array(choice.sentences)
-    whole = len(chosen) - (choice.cut is not None)
-    return np.concatenate([order_sentences(collection, vectors, chosen[:whole], settings), chosen[whole:]])
+def order_choice(
+    collection: Collection, vectors: Vectors, choice: Choice, query: Query, settings: Ordering, network: Network
+) -> Ints:
+    """A follower moves with the sentence that it follows, and a sentence that the budget cuts stands last."""
+    whole = len(choice.sentences) - (choice.cut is not None)
+    heads = np.array([sentence for sentence in choice.sentences[:whole] if sentence not in choice.followers], int)
+    order = []
+    for head in order_sentences(collection, vectors, heads, query, settings, network).tolist():
+        order += [head, *takewhile(choice.followers.__contains__, count(head + 1))]
+    return np.array([*order, *choice.sentences[whole:]])
 
 
-def order_sentences(collection: Collection, vectors: Vectors, chosen: Ints, settings: Ordering) -> Ints:
+def order_sentences(
+    collection: Collection, vectors: Vectors, chosen: Ints, query: Query, settings: Ordering, network: Network
+) -> Ints:
     """A permutation of `chosen`, which comes best first."""
     if settings.method == "rank" or len(chosen) < 2:
         return chosen
+    if settings.method == "fitted":
+        return chosen[fitted_order(collection, vectors, chosen, query, network)]
     cosines = vectors.unit @ vectors.unit[chosen].T.toarray()
     if settings.method == "chronological":
         return chosen[np.argsort(_sources(collection, chosen, cosines), kind="stable")]

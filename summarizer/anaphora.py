@@ -1,0 +1,121 @@
+"""Tell whether a sentence points back at something that an earlier one named."""
+
+import re
+from collections.abc import Collection
+
+from qfsum.summarizer.lines import LABEL
+from qfsum.summarizer.stopwords import STOP_WORDS
+from qfsum.summarizer.tokens import term_of
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_CONNECTIVES = _words("""
+    however but and or nor also so yet still meanwhile instead then thus hence therefore moreover furthermore further
+    besides indeed nevertheless nonetheless consequently additionally similarly likewise otherwise plus conversely
+    accordingly finally second secondly third thirdly later afterward afterwards again which cause rather next
+    neither either worse earlier previously separately ultimately eventually
+""")
+_PHRASES = re.compile(
+    r"(?:in (?:addition|contrast|fact|turn|response|other words|return|comparison|all|any case)|as a result|even so"
+    r"|for (?:example|instance|one thing)|by (?:contrast|comparison|then)|on the other hand|after all|since then"
+    r"|at the (?:same )?time|until then|if (?:so|not)|more (?:importantly|recently))(?! (?:of|to|with)\b)\b"
+)
+_PRONOUNS = _words("he she they it his her their its him them")
+_POINTERS = _PRONOUNS | _words("this that these those such both other others another here")
+_QUANTIFIERS = _words("some many most all several each none few one two three")
+_LEAD_INS = _QUANTIFIERS | _words("""
+    in at on for with to by of under after before during among despite because when while as if now although though
+    once since without from like unlike even only
+""")
+# "It is clear that", "it was hard to" and "this year" point at nothing.
+_NO_POINTER = re.compile(r"it (?:is|was|s) (?:\w+ ){1,2}(?:that|to)\b|this (?:year|week|month|morning)\b|those who\b")
+_ASIDES = _words("however too though meanwhile likewise latter also")
+_VERBS = _words("is are was were has have had will would can could may might do does did said say says")
+# After a definite noun, these begin the words that say which one is meant.
+_DEFINERS = _words("of for that which who in on to between by from at against with known called behind")
+_ONE_OF_A_KIND = _words("world government internet sun earth federal national public average most best")
+_SPEECH = re.compile(
+    r"\b(?:s?he|they|it|the (?:[a-z]+ ){0,1}[a-z]+) (?:said|says|added|wrote|asked|replied|noted|found)\b\W*$"
+)
+_DEMONSTRATIVE = re.compile(r" (?:these|those|such) (?!who|that|as|in|with|of|days|on|at|from|a |an )([a-z]+)")
+_NOTE = re.compile(r"\{\w+\}")
+_FILLERS = _words("um uh mm oh well yeah okay")
+_WORD = re.compile(r"[^\W_]+")
+_REACH = 70
+
+
+def points_back(sentence: str, query_terms: Collection[str]) -> bool:
+    """What the query names needs no introduction."""
+    if ":" in sentence and (label := LABEL.match(sentence)):
+        sentence = sentence[label.end() :]
+    words = _WORD.findall(_NOTE.sub("", sentence) if "{" in sentence else sentence, 0, _REACH)
+    while words and words[0].lower() in _FILLERS:
+        del words[0]
+    opening = " ".join(words).lower()
+    lower = [*opening.split(), "", "", ""]
+    return (
+        _opens_with_pointer(opening, lower)
+        or (lower[0] == "the" and _is_bare_definite(words[1:6], query_terms))
+        or _has_pronoun_before_name(words, lower)
+        or _is_unattributed_speech(sentence)
+        or _has_demonstrative(sentence)
+    )
+
+
+def _opens_with_pointer(opening: str, words: list[str]) -> bool:
+    first, second = words[:2]
+    if first in _CONNECTIVES and second not in ("far", "this", "year", "week", "month"):
+        return True
+    if _PHRASES.match(opening) or not _ASIDES.isdisjoint(words[:5]):
+        return True
+    if first in _QUANTIFIERS and (second in _VERBS or second.endswith("ed")):  # "Some were", "All involved"
+        return True
+    skipped = 0 if first not in _LEAD_INS else 2 if second == "of" else 1
+    return words[skipped] in _POINTERS and not _NO_POINTER.match(" ".join(words[skipped:]))
+
+
+def _is_bare_definite(words: list[str], query_terms: Collection[str]) -> bool:
+    """Whether the words after an opening "The" leave open which one is meant, as "statement said" does."""
+    for number, word in enumerate(words):
+        if word in _DEFINERS or word in _ONE_OF_A_KIND or word[0].isupper():
+            return number > 2
+        if word in _VERBS or (number and word.endswith("ed")):
+            return not number or term_of(words[number - 1]) not in query_terms
+    return not any(term_of(word) in query_terms for word in words[:2])
+
+
+def _has_pronoun_before_name(words: list[str], lower: list[str]) -> bool:
+    if _PRONOUNS.isdisjoint(lower):
+        return False
+    content = 0
+    for word, plain in zip(words, lower, strict=False):
+        if plain in _PRONOUNS:
+            return content < (4 if plain in ("he", "she", "his", "him") else 1) and plain != "it"
+        if plain not in STOP_WORDS:
+            if word[0].isupper():
+                return False
+            content += 1
+    return False
+
+
+def _is_unattributed_speech(sentence: str) -> bool:
+    """Its speaker is "he" or "the official", or is not in the sentence, or the quotation runs on past it."""
+    if _SPEECH.search(sentence, max(len(sentence) - 40, 0)):
+        return True
+    marks = sum(map(sentence.count, ('"', "``", "''") if sentence.isascii() else ('"', "“", "”")))
+    if not marks:
+        return False
+    opens = sentence[0] in '"“`'
+    by_pronoun = opens and any(map(sentence.__contains__, (" he said", " she said", " they said")))
+    return marks % 2 == 1 or by_pronoun or (opens and marks == 2 and sentence[-1] in "\"”'")
+
+
+def _has_demonstrative(sentence: str) -> bool:
+    """As in "during those games", where no games came earlier in the sentence."""
+    if "ose " not in sentence and "ese " not in sentence and "such " not in sentence:
+        return False
+    found = _DEMONSTRATIVE.search(sentence)
+    return found is not None and found[1][:5] not in sentence[: found.start()].lower()
