@@ -5,6 +5,7 @@ from typing import Any
 _PAPER = {
     "focus.enabled": False,
     "expansion.wordnet_words": 0,
+    "similarity.overlap": 0.1,
     "ranking.tolerance": 1e-6,
     "selection.method": "penalty",
     "ordering.method": "ho",

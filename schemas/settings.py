@@ -54,7 +54,7 @@ class Expansion(Section, frozen=True):
 
 class Similarity(Section, frozen=True):
     cosine: Annotated[Weight, about("Weight of TF-ISF cosine", "α_A")] = 0.9
-    overlap: Annotated[Weight, about("Weight of word overlap", "α_overlap")] = 0.1
+    overlap: Annotated[Weight, about("Weight of word overlap", "α_overlap")] = 0.0
     proximity: Annotated[Weight, about("Weight of nearness within a document", "α_peer")] = 0.4
 
 
@@ -70,7 +70,7 @@ class Selection(Section, frozen=True):
         Literal["coverage", "penalty"],
         about("`coverage` packs whole, readable sentences by expected use; `penalty` is the first paper's"),
     ] = "coverage"
-    word_weight: Annotated[Weight, about("Coverage: the worth of a word, where a pair of words is worth 1")] = 0.5
+    word_weight: Annotated[Weight, about("Coverage: the worth of a word, where a pair of words is worth 1")] = 0.45
     part_bonus: Annotated[
         Weight, about("Coverage: the worth of answering one more part of the query, in typical sentences")
     ] = 0.1

@@ -49,7 +49,7 @@ class Collection:
 
     @cached_property
     def token_sentence(self) -> Ints:
-        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+        return np.repeat(np.arange(len(self)), self.lengths)
 
     @cached_property
     def counts(self) -> csr_array:
@@ -59,7 +59,7 @@ class Collection:
     def count_terms(self, bounds: Ints) -> csc_array:
         """How often each stretch of sentences, `bounds[i]` up to `bounds[i + 1]`, uses each content term."""
         content = np.flatnonzero(self.is_content.take(self.token_term))
-        rows = np.searchsorted(content, self.tokens.offsets[bounds]).astype(np.int32)
+        rows = np.searchsorted(content, self.tokens.offsets[bounds])
         shape = len(bounds) - 1, len(self.term_ids)
         # Transposing is a counting sort, which brings repeats together in linear time.
         counts = csr_array((np.ones(len(content)), self.token_term.take(content), rows), shape=shape).tocsc()
@@ -112,6 +112,6 @@ def analyse(documents: tuple[Document, ...], loose: Sequence[str] = ()) -> Colle
 
 def _vocabulary(spellings: list[str]) -> tuple[dict[str, int], Ints, Flags]:
     term_ids: defaultdict[str, int] = defaultdict(count().__next__)
-    spelling_term = np.fromiter(map(term_ids.__getitem__, map(term_of, spellings)), np.int32, len(spellings))
+    spelling_term = np.fromiter(map(term_ids.__getitem__, map(term_of, spellings)), np.intp, len(spellings))
     is_content = np.array(list(term_ids), "U1") != STOP_MARK
     return dict(term_ids), spelling_term, is_content

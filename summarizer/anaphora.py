@@ -37,10 +37,17 @@ _VERBS = _words("is are was were has have had will would can could may might do 
 # After a definite noun, these begin the words that say which one is meant.
 _DEFINERS = _words("of for that which who in on to between by from at against with known called behind")
 _ONE_OF_A_KIND = _words("world government internet sun earth federal national public average most best")
-_SPEECH = re.compile(
-    r"\b(?:s?he|they|it|the (?:[a-z]+ ){0,1}[a-z]+) (?:said|says|added|wrote|asked|replied|noted|found)\b\W*$"
+_SPEECH_ENDS = (" said.", " says.", " added.", " wrote.", " asked.", " replied.", " noted.", " found.")
+_SPEECH = re.compile(r"\b(?:s?he|they|it|the (?:[a-z]+ )?[a-z]+) [a-z]+\.$")
+# Nouns that mean nothing after a bare "the" unless the thing was named before.
+_STAND_INS = (
+    "report|study|survey|statement|bill|measure|law|ruling|plan|proposal|program|programme|project|deal|agreement"
+    "|case|suit|dispute|incident|move|decision|company|firm|agency|board|panel|committee|sector|official|latter"
 )
-_DEMONSTRATIVE = re.compile(r" (?:these|those|such) (?!who|that|as|in|with|of|days|on|at|from|a |an )([a-z]+)")
+_DEFINITE = re.compile(
+    r" (?:th[eo]se (?!who|that|in\b|with|of\b|days|on\b|at\b|from)([a-z]+)|such (?!as|an? )([a-z]+)"
+    rf"|the (?:new |planned )?({_STAND_INS})\b(?! (?:of|for|that|which|to|between|by|on|from|against|with)\b))"
+)
 _NOTE = re.compile(r"\{\w+\}")
 _FILLERS = _words("um uh mm oh well yeah okay")
 _WORD = re.compile(r"[^\W_]+")
@@ -61,7 +68,7 @@ def points_back(sentence: str, query_terms: Collection[str]) -> bool:
         or (lower[0] == "the" and _is_bare_definite(words[1:6], query_terms))
         or _has_pronoun_before_name(words, lower)
         or _is_unattributed_speech(sentence)
-        or _has_demonstrative(sentence)
+        or _has_unnamed_definite(sentence, query_terms)
     )
 
 
@@ -93,7 +100,9 @@ def _has_pronoun_before_name(words: list[str], lower: list[str]) -> bool:
     content = 0
     for word, plain in zip(words, lower, strict=False):
         if plain in _PRONOUNS:
-            return content < (4 if plain in ("he", "she", "his", "him") else 1) and plain != "it"
+            if plain == "it":  # as the subject after an opening phrase: "In the early 1980s it was producing"
+                return lower[0] in _LEAD_INS and content < 3 and not _NO_POINTER.search(" ".join(lower))
+            return content < (4 if plain in ("he", "she", "his", "him") else 1)
         if plain not in STOP_WORDS:
             if word[0].isupper():
                 return False
@@ -103,7 +112,7 @@ def _has_pronoun_before_name(words: list[str], lower: list[str]) -> bool:
 
 def _is_unattributed_speech(sentence: str) -> bool:
     """Its speaker is "he" or "the official", or is not in the sentence, or the quotation runs on past it."""
-    if _SPEECH.search(sentence, max(len(sentence) - 40, 0)):
+    if sentence.endswith(_SPEECH_ENDS) and _SPEECH.search(sentence, max(len(sentence) - 40, 0)):
         return True
     marks = sum(map(sentence.count, ('"', "``", "''") if sentence.isascii() else ('"', "“", "”")))
     if not marks:
@@ -113,9 +122,9 @@ def _is_unattributed_speech(sentence: str) -> bool:
     return marks % 2 == 1 or by_pronoun or (opens and marks == 2 and sentence[-1] in "\"”'")
 
 
-def _has_demonstrative(sentence: str) -> bool:
-    """As in "during those games", where no games came earlier in the sentence."""
-    if "ose " not in sentence and "ese " not in sentence and "such " not in sentence:
+def _has_unnamed_definite(sentence: str, query_terms: Collection[str]) -> bool:
+    """As in "during those games" or "covered by the bill", where neither came earlier in the sentence."""
+    if not (found := _DEFINITE.search(sentence)):
         return False
-    found = _DEMONSTRATIVE.search(sentence)
-    return found is not None and found[1][:5] not in sentence[: found.start()].lower()
+    noun = found[found.lastindex or 0]
+    return noun[:5] not in sentence[: found.start()].lower() and not (found[3] and term_of(noun) in query_terms)

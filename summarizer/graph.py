@@ -5,8 +5,10 @@ Ranking needs only products W·x, and each part gives one in time linear in the 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from msgspec.structs import asdict
 from scipy.sparse import csc_array, csr_array
 
 from qfsum.schemas.settings import Similarity
@@ -22,13 +24,24 @@ _BAND = PROXIMITY_DECAY ** np.abs(np.arange(-PROXIMITY_REACH, PROXIMITY_REACH + 
 Product = Callable[[Floats], Floats]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Parts:
-    """The three similarities, which no setting changes. Each has 1 on its diagonal."""
+    """The three similarities, each built when first used. No setting changes them, and each has 1 on its diagonal."""
 
-    cosine: Product
-    overlap: Product
-    proximity: Product
+    collection: Collection
+    vectors: Vectors
+
+    @cached_property
+    def cosine(self) -> Product:
+        return _cosine(self.vectors.unit)
+
+    @cached_property
+    def overlap(self) -> Product:
+        return _overlap(self.collection.counts)
+
+    @cached_property
+    def proximity(self) -> Product:
+        return _proximity(self.collection.document)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,22 +58,14 @@ class Graph:
         return self.product(unit)
 
 
-def similarity_parts(collection: Collection, vectors: Vectors) -> Parts:
-    return Parts(_cosine(vectors.unit), _overlap(collection.counts), _proximity(collection.document))
-
-
-def build_graph(parts: Parts, weights: Similarity, size: int) -> Graph:
-    weighted = [
-        (weights.cosine, parts.cosine),
-        (weights.overlap, parts.overlap),
-        (weights.proximity, parts.proximity),
-    ]
+def build_graph(parts: Parts, weights: Similarity) -> Graph:
+    size = len(parts.collection)
+    weighted = [(weight, getattr(parts, name)) for name, weight in asdict(weights).items() if weight]
 
     def product(x: Floats) -> Floats:
         total = np.zeros(size)
         for weight, part in weighted:
-            if weight:
-                total += weight * part(x)
+            total += weight * part(x)
         return total
 
     return Graph(product, product(np.ones(size)), weights)

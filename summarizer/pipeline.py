@@ -9,7 +9,7 @@ from qfsum.summarizer.analysis import Collection
 from qfsum.summarizer.arrays import Floats
 from qfsum.summarizer.coverage import select_by_coverage
 from qfsum.summarizer.excerpts import other_candidates, summary_sentences
-from qfsum.summarizer.graph import Graph, build_graph, similarity_parts
+from qfsum.summarizer.graph import Graph, Parts, build_graph
 from qfsum.summarizer.model.evidence import Evidence
 from qfsum.summarizer.model.forecast import forecast
 from qfsum.summarizer.model.lexicon import Lexicon, look_up
@@ -62,7 +62,7 @@ def gather_evidence(
         focused = step(focus.unfocused, whole)
     collection = focused.collection
     vectors = step(vectorize, collection)
-    graph = step(build_graph, step(similarity_parts, collection, vectors), settings.similarity, len(collection))
+    graph = step(build_graph, step(Parts, collection, vectors), settings.similarity)
     expanded = _expand(collection, vectors, graph, query, settings, wordnet, step)
     ranks = _rank(collection, vectors, graph, query, expanded.vector, settings, step)
     facts = step(look_up, whole if collection.term_ids is whole.term_ids else collection, lexicon)

@@ -26,7 +26,7 @@ _LIST_MARKER = re.compile(rf"(?!#){BULLET}\Z")
 _JUNK_OPENING = re.compile(
     r"[(\[|<=#*©]|(?:By|BY) [A-Z][\w.'-]+ [A-Z][\w.'-]+(?:[,.]?$|,? [A-Z|]|, \w+ (?:writer|reporter|editor|corr))"
     r"|(?i:photos?|image|caption|source|credit|related|tags|updated|published|posted|editor'?s note|note)\s?:"
-    r"|(?i:copyright|advertisement|subscribe|sign up|log ?in|click|tap here|read more|share this|follow us|skip to)\b"
+    r"|(?:Dear )?Sirs?,|(?i:copyright|advertisement|subscribe|sign up|log ?in|click|tap here|read more|share this|follow us|skip to)\b"
 )
 # Each phrase is looked for only in sentences that have its word, which spares most sentences the search.
 _JUNK_PHRASES = {
@@ -45,14 +45,16 @@ _JUNK_PHRASES = {
     "Transcriber's": "transcriber",
     "etext": "etext",
 }
+_JUNK_WORDS = frozenset(_JUNK_PHRASES)
 
 
 def form_of(sentence: str, words: list[str], content: int) -> Form:
     """`content` is the number of its content words."""
     if _JUNK_OPENING.match(sentence) or "://" in sentence or "www." in sentence:
         return Form.JUNK
-    if any(_JUNK_PHRASES[word] in sentence.lower() for word in _JUNK_PHRASES.keys() & words):
-        return Form.JUNK
+    for word in _JUNK_WORDS.intersection(words):
+        if _JUNK_PHRASES[word] in sentence.lower():
+            return Form.JUNK
     bare = sentence.rstrip(_CLOSERS)
     # Scripts without spaces have few "words" in a long sentence.
     length = len(words) if sentence.isascii() else max(len(words), len(sentence.encode()) // 12)

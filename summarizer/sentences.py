@@ -54,7 +54,7 @@ def _blank_dateline(text: str) -> str:
     while start >= 0:
         if dateline := _OPENING_DATELINE.match(text, start, start + _DATELINE_REACH):
             return text[:start] + re.sub(".", " ", dateline[0]) + text[dateline.end() :]
-        start = text.find("\n", start + 1, _DATELINE_REACH)
+        start = text.find("\n", start + 2, _DATELINE_REACH)
     return text
 
 

@@ -55,7 +55,7 @@ def tokenize(texts: Sequence[str]) -> Tokens:
         flat = flat.filter(np.repeat(~blank, lengths))
         lengths = lengths * ~blank
     encoded = flat.dictionary_encode()
-    return Tokens(encoded.dictionary.to_pylist(), encoded.indices.to_numpy(), offsets_of(lengths))
+    return Tokens(encoded.dictionary.to_pylist(), encoded.indices.to_numpy().astype(np.intp), offsets_of(lengths))
 
 
 def _blank_punctuation(data: bytes, offsets: Ints) -> bytearray:

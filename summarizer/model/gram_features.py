@@ -94,7 +94,7 @@ def word_features(evidence: Evidence, described: Described, tally: Tally) -> Fea
 def pair_features(evidence: Evidence, described: Described, tally: Tally, rates: Floats, pairs: Pairs) -> Features:
     """For the B `pairs`. `rates` (V,) are the word network's outputs."""
     collection, size = evidence.focused.collection, len(pairs.first)
-    sentence = collection.token_sentence.take(pairs.token).astype(np.intp)
+    sentence = collection.token_sentence.take(pairs.token)
     new_document = run_starts(pairs.pair) | run_starts(collection.document.take(sentence))
     uses = np.log(np.bincount(pairs.pair, minlength=size).astype(np.float32))
     spread = np.log(np.bincount(pairs.pair, new_document, size).astype(np.float32))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from qfsum.summarizer.analysis import Collection
 from qfsum.summarizer.arrays import Floats, Ints, divide, offsets_of, relative, run_starts
@@ -33,9 +34,6 @@ def describe(evidence: Evidence) -> Described:
     lengths = np.maximum(collection.lengths, 1)
     token_term, offsets = collection.token_term, collection.tokens.offsets
 
-    def mean_over_words(values: Floats) -> Floats:
-        return np.bincount(collection.token_sentence, values.take(token_term), size) / lengths
-
     uses = np.bincount(token_term, minlength=term_count)
     spread = _document_frequency(collection, np.repeat(np.arange(len(sizes)), sizes), len(sizes)) / len(sizes)
     in_query = np.zeros(term_count)
@@ -46,7 +44,6 @@ def describe(evidence: Evidence) -> Described:
     stretch = matches["around_match"] ** 4 * np.minimum(lengths, 20)
     stretch_terms = vectors.unit.T @ stretch
     opens_paragraph = _opens_paragraph(collection)
-    lift = mean_over_words(facts.lift)
     ranks = evidence.ranks / (evidence.ranks.mean() or 1)
     spellings = np.array(collection.tokens.spellings, "U1").view(np.uint32)
     capitals = ((spellings >= 65) & (spellings <= 90)).take(collection.tokens.ids)
@@ -55,12 +52,25 @@ def describe(evidence: Evidence) -> Described:
     is_number = np.zeros(term_count)
     is_number[collection.spelling_term[spellings <= 57]] = 1
 
+    by_term = {
+        "lift": facts.lift,
+        "summary_rate": facts.summary_rate,
+        "spread": spread * collection.is_content,
+        "frequency": np.log1p(uses) * facts.rarity,
+        "capitals": capital_share,
+        "numbers": is_number,
+    }
+    words = csr_array((np.ones(len(token_term), np.float32), token_term, offsets), shape=(size, term_count))
+    means = dict(zip(by_term, (words @ np.array(list(by_term.values()), np.float32).T).T / lengths, strict=True))
+    lift_sums = means["lift"] * lengths
+    length_around = _window_mean(lengths, 3)
+
     topic: Features = {
         "documents": np.log(len(sizes)),
         "tokens": np.log(len(token_term) + 1),
         "query_terms": np.log1p(len(evidence.query.terms)),
         "query_found": len(collection.find(evidence.query.terms)) / max(len(evidence.query.terms), 1),
-        "style": float(facts.lift.take(token_term).mean()),
+        "style": lift_sums.sum() / lengths.sum(),
         **match_features,
     }
     sentences: Features = {
@@ -78,15 +88,10 @@ def describe(evidence: Evidence) -> Described:
         "from_end": np.log(document_size - position),
         "opens_paragraph": opens_paragraph,
         "length": np.log(lengths),
-        "length_around": np.log(_window_mean(lengths, 3)),
+        "length_around": np.log(length_around),
         "content_share": vectors.lengths / lengths,
-        "lift": lift,
-        "lift_around": _window_mean(lift * lengths, 3) / _window_mean(lengths, 3),
-        "summary_rate": mean_over_words(facts.summary_rate),
-        "spread": mean_over_words(spread * collection.is_content),
-        "frequency": mean_over_words(np.log1p(uses) * facts.rarity),
-        "capitals": mean_over_words(capital_share),
-        "numbers": mean_over_words(is_number),
+        "lift_around": _window_mean(lift_sums, 3) / length_around,
+        **means,
     }
     terms: Features = {
         "uses": np.log(uses + 0.5),

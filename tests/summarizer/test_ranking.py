@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from qfsum.schemas.settings import Selection, Similarity
 from qfsum.summarizer.expansion import term_moments, textrank_terms
-from qfsum.summarizer.graph import build_graph, similarity_parts
+from qfsum.summarizer.graph import Parts, build_graph
 from qfsum.summarizer.query import parse_query
 from qfsum.summarizer.ranking import manifold_rank, query_overlap, textrank
 from qfsum.summarizer.selection import select_with_penalty
@@ -57,7 +57,7 @@ def prepare(documents, similarity):
     return (
         collection,
         vectors,
-        build_graph(similarity_parts(collection, vectors), similarity, len(collection)),
+        build_graph(Parts(collection, vectors), similarity),
     )
 
 
@@ -82,7 +82,7 @@ def test_manifold_ranking_equals_the_closed_form(documents, text, similarity, al
     root = np.diag(w.sum(axis=1) ** -0.5)
     identity = np.eye(len(w))
     expected = np.linalg.solve(identity - alpha * root @ w @ root, (1 - alpha) * identity[0])
-    found = manifold_rank(graph, vectors, expanded, query_overlap(query, collection), alpha)
+    found = manifold_rank(graph, vectors, expanded, query_overlap(query, collection), alpha, 1e-7)
     assert_allclose(found, expected[1:], atol=1e-5)
 
 
@@ -96,7 +96,7 @@ def test_textrank_is_the_fixed_point_of_its_iteration(documents, text, similarit
     expected = bias
     for _ in range(60):
         expected = 0.6 * (w / w.sum(axis=1, keepdims=True)).T @ expected + 0.4 * bias
-    assert_allclose(textrank(graph, vectors, query, 0.6), expected, atol=1e-5)
+    assert_allclose(textrank(graph, vectors, query, 0.6, 1e-7), expected, atol=1e-5)
 
 
 @given(texts)
