@@ -11,7 +11,9 @@ from qfsum.summarizer.arrays import Ints
 
 # Rough costs; only their ratios and order of size matter.
 _SECONDS_PER_BYTE = 6e-8
-_SECONDS_PER_RESULT = 2e-3
+_SECONDS_PER_RESULT = 3e-3
+# After the first query on a collection, each works on about this much of it.
+_FOCUSED_BYTES = 200_000
 # A task costs Dask some milliseconds, and a lost shard is lost work.
 _SHARD_SECONDS = 0.5, 15.0
 _SHARDS_PER_SLOT = 8
@@ -36,7 +38,7 @@ def pack(pending: pa.Table, sizes: Ints, slots: int) -> Packing:
     pending = pending.sort_by("collection").combine_chunks()
     collections, firsts, counts = np.unique(pending["collection"], return_index=True, return_counts=True)
     analysis = sizes[collections] * _SECONDS_PER_BYTE
-    cost = analysis + counts * (_SECONDS_PER_RESULT + analysis)
+    cost = analysis + counts * (_SECONDS_PER_RESULT + 2 * np.minimum(analysis, _FOCUSED_BYTES * _SECONDS_PER_BYTE))
     target = float(np.clip(cost.sum() / (slots * _SHARDS_PER_SLOT), *_SHARD_SECONDS))
 
     bucket_of_collection = np.full(len(sizes), NO_BUCKET, np.int32)
@@ -49,7 +51,9 @@ def pack(pending: pa.Table, sizes: Ints, slots: int) -> Packing:
         last = number + 1 == len(collections)
         if last or spent + cost[number + 1] > target or held + sizes[collections[number + 1]] > _SHARD_BYTES:
             end = firsts[number] + counts[number]
-            pieces = int(np.clip(spent / max(target, 4 * analysis[number]), 1, end - start))
+            # Pieces beyond one for each slot only shorten the work that a crash loses, so they must be cheap.
+            spread = min(spent / max(target, analysis[number]), slots)
+            pieces = int(np.clip(max(spread, spent / max(target, 20 * analysis[number])), 1, end - start))
             cuts = np.linspace(start, end, pieces + 1).astype(int)
             spans += [(bucket, first, stop) for first, stop in pairwise(cuts)]
             bucket, start, spent, held = bucket + 1, end, 0.0, 0

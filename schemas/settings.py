@@ -70,10 +70,10 @@ class Selection(Section, frozen=True):
         Literal["coverage", "penalty"],
         about("`coverage` packs whole, readable sentences by expected use; `penalty` is the first paper's"),
     ] = "coverage"
-    word_weight: Annotated[Weight, about("Coverage: the worth of a word, where a pair of words is worth 1")] = 0.45
+    word_weight: Annotated[Weight, about("Coverage: the worth of a word, where a pair of words is worth 1")] = 0.5
     part_bonus: Annotated[
         Weight, about("Coverage: the worth of answering one more part of the query, in typical sentences")
-    ] = 0.1
+    ] = 0.07
     repeat_share: Annotated[
         float, Meta(gt=0, lt=1), about("Coverage: a sentence with more than this share of another's terms repeats it")
     ] = 0.6

@@ -49,17 +49,20 @@ _DEFINITE = re.compile(
     rf"|the (?:new |planned )?({_STAND_INS})\b(?! (?:of|for|that|which|to|between|by|on|from|against|with)\b))"
 )
 _NOTE = re.compile(r"\{\w+\}")
-_FILLERS = _words("um uh mm oh well yeah okay")
+_FILLERS = _words("um uh mm oh well yeah okay ok")
+_HESITATIONS = _words("um uh Um Uh Okay OK")
 _WORD = re.compile(r"[^\W_]+")
 _REACH = 70
 
 
 def points_back(sentence: str, query_terms: Collection[str]) -> bool:
     """What the query names needs no introduction."""
-    if ":" in sentence and (label := LABEL.match(sentence)):
-        sentence = sentence[label.end() :]
+    label = LABEL.match(sentence) if ":" in sentence else None
+    sentence = sentence[label.end() :] if label else sentence
     words = _WORD.findall(_NOTE.sub("", sentence) if "{" in sentence else sentence, 0, _REACH)
-    while words and words[0].lower() in _FILLERS:
+    # In speech, "so" at the start of a turn or after a filler opens a subject; it draws no conclusion.
+    is_speech = bool(label) or not _HESITATIONS.isdisjoint(words)
+    while words and (words[0].lower() in _FILLERS or (is_speech and words[0].lower() == "so")):
         del words[0]
     opening = " ".join(words).lower()
     lower = [*opening.split(), "", "", ""]

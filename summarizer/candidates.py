@@ -14,7 +14,7 @@ from qfsum.summarizer.readability import Form, form_of, is_list_item
 # A sentence that points back brings its predecessors along, up to this many sentences in all.
 _MAX_CHAIN = 3
 # Candidates hold this many budgets of words, and at least so many words.
-_POOL_BUDGETS = 8
+_POOL_BUDGETS = 10
 _POOL_WORDS = 900
 # A longer gap in the source than a line break or a list marker means that something was left out between.
 _MAX_GAP = 12

@@ -17,7 +17,7 @@ class Form(IntEnum):
     JUNK = 4
 
 
-_MIN_WORDS, _FULL_WORDS, _FULL_CONTENT = 3, 7, 4
+_MIN_WORDS, _FULL_WORDS, _FULL_CONTENT = 3, 7, 3
 _CLOSERS = "\"'”’»)]*_ "
 _STOPS = (".", "!", "。", "！", "।")
 # A question tells the reader as little as a sentence that breaks off.

@@ -158,12 +158,12 @@ def _fit_networks(lessons: Sequence[_Lesson]) -> dict[str, Network]:
 
     features = [each.topic | each.sentences for each in described]
     offsets = [each.sentences["length"] + shift / 2 for each, shift in zip(described, exposure, strict=True)]
-    sentences = _fit(lessons, features, [lesson.sentence_targets() for lesson in lessons], offsets, decay=1e-3)
+    sentences = _fit(lessons, features, [lesson.sentence_targets() for lesson in lessons], offsets, decay=6e-4)
     worth = [np.exp(predict(sentences, each)) for each in features]
 
     tallies = list(map(tally_sentences, evidence, described, worth))
     features = list(map(word_features, evidence, described, tallies))
-    words = _fit(lessons, features, [lesson.word_targets() for lesson in lessons], exposure, decay=3e-4)
+    words = _fit(lessons, features, [lesson.word_targets() for lesson in lessons], exposure, decay=2e-4)
     rates = [predict(words, each) for each in features]
 
     pairs = []
@@ -178,7 +178,7 @@ def _fit_networks(lessons: Sequence[_Lesson]) -> dict[str, Network]:
         pairs.append(find_pairs(collection, sieve.candidates(max(round(lesson.length), 100)).sentences))
     features = list(map(pair_features, evidence, described, tallies, rates, pairs))
     targets = list(map(_Lesson.pair_targets, lessons, pairs))
-    return {"sentences": sentences, "words": words, "pairs": _fit(lessons, features, targets, exposure, decay=1.5e-4)}
+    return {"sentences": sentences, "words": words, "pairs": _fit(lessons, features, targets, exposure, decay=1e-4)}
 
 
 def _fit(
@@ -197,4 +197,6 @@ def _fit(
         weight=np.repeat([lesson.weight for lesson in lessons], sizes),
         offset=np.concatenate(list(map(np.broadcast_to, offsets, sizes))),
         decay=decay,
+        units=24,
+        steps=4000,
     )
