@@ -18,7 +18,8 @@ def read_examples(options: Options) -> list[Example]:
     """The topics that have both documents and references, by collection."""
     inputs = open_inputs(options)
     key = inputs.documents.reader.key
-    documents, references = defaultdict(list), defaultdict(set)
+    documents = defaultdict(list)
+    references: dict[str, set[str]] = defaultdict(set)
     for rows in _batches(inputs.documents):
         keys = rows[key].to_pylist() if key else inputs.topics["collection_id"].to_pylist() * len(rows)
         for collection, document in zip(keys, read_documents(rows), strict=True):

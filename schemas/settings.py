@@ -73,10 +73,10 @@ class Selection(Section, frozen=True):
     word_weight: Annotated[Weight, about("Coverage: the worth of a word, where a pair of words is worth 1")] = 0.5
     part_bonus: Annotated[
         Weight, about("Coverage: the worth of answering one more part of the query, in typical sentences")
-    ] = 0.07
+    ] = 0.3
     repeat_share: Annotated[
         float, Meta(gt=0, lt=1), about("Coverage: a sentence with more than this share of another's terms repeats it")
-    ] = 0.6
+    ] = 0.52
     penalty: Annotated[Weight, about("Penalty: how far a chosen sentence lowers those like it", "ω")] = 8.0
     min_terms: Annotated[
         int, Meta(ge=0, le=100), about("Penalty: a sentence with fewer content words is no candidate")

@@ -90,8 +90,8 @@ class Collection:
             ids, spellings = encoded.indices.to_numpy(), [spellings[k] for k in encoded.dictionary.to_numpy().tolist()]
             vocabulary = _vocabulary(spellings)
         texts = list(map(self.texts.__getitem__, sentences.tolist()))
-        places = self.document[sentences], self.start[sentences]
-        return Collection(self.documents, texts, *places, Tokens(spellings, ids, offsets_of(lengths)), *vocabulary)
+        tokens = Tokens(spellings, ids, offsets_of(lengths))
+        return Collection(self.documents, texts, self.document[sentences], self.start[sentences], tokens, *vocabulary)
 
 
 def analyse(documents: tuple[Document, ...], loose: Sequence[str] = ()) -> Collection:
@@ -106,8 +106,10 @@ def analyse(documents: tuple[Document, ...], loose: Sequence[str] = ()) -> Colle
         sizes.append(len(own_texts))
     texts += loose
     tokens = tokenize(texts)
-    places = np.repeat([*range(len(documents)), LOOSE], [*sizes, len(loose)]), np.array(starts + [0] * len(loose), int)
-    return Collection(documents, texts, *places, tokens, *_vocabulary(tokens.spellings))
+    owners = np.repeat([*range(len(documents)), LOOSE], [*sizes, len(loose)])
+    return Collection(
+        documents, texts, owners, np.array(starts + [0] * len(loose), int), tokens, *_vocabulary(tokens.spellings)
+    )
 
 
 def _vocabulary(spellings: list[str]) -> tuple[dict[str, int], Ints, Flags]:

@@ -4,39 +4,40 @@ import re
 from collections.abc import Collection
 
 from qfsum.summarizer.lines import LABEL
-from qfsum.summarizer.stopwords import STOP_WORDS
+from qfsum.summarizer.stopwords import STOP_WORDS, word_set
 from qfsum.summarizer.tokens import term_of
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_CONNECTIVES = _words("""
+_CONNECTIVES = word_set("""
     however but and or nor also so yet still meanwhile instead then thus hence therefore moreover furthermore further
     besides indeed nevertheless nonetheless consequently additionally similarly likewise otherwise plus conversely
-    accordingly finally second secondly third thirdly later afterward afterwards again which cause rather next
-    neither either worse earlier previously separately ultimately eventually
+    accordingly finally last lastly second secondly third thirdly later afterward afterwards again which cause
+    rather next neither either worse earlier previously separately ultimately eventually
 """)
 _PHRASES = re.compile(
     r"(?:in (?:addition|contrast|fact|turn|response|other words|return|comparison|all|any case)|as a result|even so"
     r"|for (?:example|instance|one thing)|by (?:contrast|comparison|then)|on the other hand|after all|since then"
     r"|at the (?:same )?time|until then|if (?:so|not)|more (?:importantly|recently))(?! (?:of|to|with)\b)\b"
 )
-_PRONOUNS = _words("he she they it his her their its him them")
-_POINTERS = _PRONOUNS | _words("this that these those such both other others another here")
-_QUANTIFIERS = _words("some many most all several each none few one two three")
-_LEAD_INS = _QUANTIFIERS | _words("""
+_TIMES = word_set("""
+    year week month night
+    spring summer autumn fall winter monday tuesday wednesday thursday friday saturday sunday january february
+    march april may june july august september october november december
+""")
+_PRONOUNS = word_set("he she they it his her their its him them")
+_POINTERS = _PRONOUNS | word_set("this that these those such both other others another here")
+_QUANTIFIERS = word_set("some many most all several each none few one two three")
+_LEAD_INS = _QUANTIFIERS | word_set("""
     in at on for with to by of under after before during among despite because when while as if now although though
     once since without from like unlike even only
 """)
 # "It is clear that", "it was hard to" and "this year" point at nothing.
 _NO_POINTER = re.compile(r"it (?:is|was|s) (?:\w+ ){1,2}(?:that|to)\b|this (?:year|week|month|morning)\b|those who\b")
-_ASIDES = _words("however too though meanwhile likewise latter also")
-_VERBS = _words("is are was were has have had will would can could may might do does did said say says")
+_LATE_POINTER = re.compile(r"(?:\w+ ){2,3}(?:this|that) (?:is|was|s|means|meant)\b")
+_ASIDES = word_set("however too though meanwhile likewise latter also")
+_VERBS = word_set("is are was were has have had will would can could may might do does did said say says")
 # After a definite noun, these begin the words that say which one is meant.
-_DEFINERS = _words("of for that which who in on to between by from at against with known called behind")
-_ONE_OF_A_KIND = _words("world government internet sun earth federal national public average most best")
+_DEFINERS = word_set("of for that which who in on to between by from at against with known behind")
+_ONE_OF_A_KIND = word_set("world government internet sun earth federal national public average most best")
 _SPEECH_ENDS = (" said.", " says.", " added.", " wrote.", " asked.", " replied.", " noted.", " found.")
 _SPEECH = re.compile(r"\b(?:s?he|they|it|the (?:[a-z]+ )?[a-z]+) [a-z]+\.$")
 # Nouns that mean nothing after a bare "the" unless the thing was named before.
@@ -46,11 +47,13 @@ _STAND_INS = (
 )
 _DEFINITE = re.compile(
     r" (?:th[eo]se (?!who|that|in\b|with|of\b|days|on\b|at\b|from)([a-z]+)|such (?!as|an? )([a-z]+)"
-    rf"|the (?:new |planned )?({_STAND_INS})\b(?! (?:of|for|that|which|to|between|by|on|from|against|with)\b))"
+    rf"|the (?:new |planned )?({_STAND_INS})\b(?! (?:of|for|that|which|to|between|by|on|from|against|with)\b)"
+    r"|(?:in|of|at|on|from|during) th(?:at|is) (?!the\b|an?\b|year|week|month)([a-z]+))"
 )
+_THIRD_PERSON = re.compile(r"(?<!ion)(?<!ent)(?<![isu])(?<!er)s$")
 _NOTE = re.compile(r"\{\w+\}")
-_FILLERS = _words("um uh mm oh well yeah okay ok")
-_HESITATIONS = _words("um uh Um Uh Okay OK")
+_FILLERS = word_set("um uh mm oh well yeah okay ok")
+_HESITATIONS = word_set("um uh Um Uh Okay OK")
 _WORD = re.compile(r"[^\W_]+")
 _REACH = 70
 
@@ -77,7 +80,9 @@ def points_back(sentence: str, query_terms: Collection[str]) -> bool:
 
 def _opens_with_pointer(opening: str, words: list[str]) -> bool:
     first, second = words[:2]
-    if first in _CONNECTIVES and second not in ("far", "this", "year", "week", "month"):
+    if first in _CONNECTIVES and second not in _TIMES and second not in ("far", "this"):
+        return True
+    if first in _LEAD_INS and _LATE_POINTER.match(opening):  # "To date, that was the most"
         return True
     if _PHRASES.match(opening) or not _ASIDES.isdisjoint(words[:5]):
         return True
@@ -89,10 +94,12 @@ def _opens_with_pointer(opening: str, words: list[str]) -> bool:
 
 def _is_bare_definite(words: list[str], query_terms: Collection[str]) -> bool:
     """Whether the words after an opening "The" leave open which one is meant, as "statement said" does."""
+    if words[:1] == ["other"]:
+        return True
     for number, word in enumerate(words):
         if word in _DEFINERS or word in _ONE_OF_A_KIND or word[0].isupper():
             return number > 2
-        if word in _VERBS or (number and word.endswith("ed")):
+        if word in _VERBS or (number and word.endswith("ed")) or (number == 1 and _THIRD_PERSON.search(word)):
             return not number or term_of(words[number - 1]) not in query_terms
     return not any(term_of(word) in query_terms for word in words[:2])
 
@@ -106,7 +113,7 @@ def _has_pronoun_before_name(words: list[str], lower: list[str]) -> bool:
             if plain == "it":  # as the subject after an opening phrase: "In the early 1980s it was producing"
                 return lower[0] in _LEAD_INS and content < 3 and not _NO_POINTER.search(" ".join(lower))
             return content < (4 if plain in ("he", "she", "his", "him") else 1)
-        if plain not in STOP_WORDS:
+        if plain not in STOP_WORDS and plain not in _TIMES:
             if word[0].isupper():
                 return False
             content += 1

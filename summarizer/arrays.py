@@ -31,6 +31,11 @@ def best_first(scores: Floats | Ints) -> Ints:
     return sort_with_index(bits ^ ((bits >> 31) & 0x7FFFFFFF))[1]
 
 
+def sum_by(group: Ints, values: Floats | Ints | Flags, groups: int = 0) -> Floats:
+    """The sum of `values` in each group."""
+    return np.bincount(group, values, groups).astype(float, copy=False)
+
+
 def divide(top: Floats | Ints | float, bottom: Floats | Ints | float) -> Floats:
     """`top / bottom`, where a zero `bottom` goes with a zero `top` and gives 0."""
     return top / np.where(bottom == 0, 1.0, bottom)

@@ -13,6 +13,7 @@ from qfsum.summarizer.candidates import Candidates, Sieve
 from qfsum.summarizer.model.forecast import REFERENCE_WORDS, Forecast, forecast_pairs, rank_sentences
 from qfsum.summarizer.model.gram_features import Pairs, find_pairs
 from qfsum.summarizer.packing import Problem, pack
+from qfsum.summarizer.query import INSTRUCTIONS
 from qfsum.summarizer.selection import Choice
 
 # Packing compares all candidates with each other, so a large budget is filled in rounds of about this many words.
@@ -22,7 +23,7 @@ _DISPERSION = 6.0
 _MAX_USES = 20
 _OVERHEAD_WORDS = 3
 # A sentence answers a part of the query if it matches it this well, next to the best match.
-_ANSWER_SHARE = 0.6
+_ANSWER_SHARE = 0.33
 _MAX_PARTS = 8
 
 
@@ -32,7 +33,7 @@ def select_by_coverage(forecast: Forecast, words: int, settings: Selection) -> C
     answers = find_answers(forecast)
     ranked = rank_sentences(forecast)
     # Each part's best answers come first, so that the pool has some.
-    leaders = [sentence for row in answers for sentence in ranked[row[ranked]][:2].tolist()]
+    leaders = [sentence for row in answers for sentence in ranked[row[ranked] > 0][:2].tolist()]
     sieve = Sieve(collection, evidence.vectors.lengths, [*leaders, *ranked.tolist()], evidence.query)
 
     chosen: list[int] = []
@@ -59,8 +60,11 @@ def select_by_coverage(forecast: Forecast, words: int, settings: Selection) -> C
     return Choice(tuple(order.tolist()), followers=frozenset(followers))
 
 
-def find_answers(forecast: Forecast) -> Flags:
-    """(parts, N) the sentences that best match the words that only one part of the query has."""
+def find_answers(forecast: Forecast) -> Floats:
+    """(parts, N) above 0 for the sentences that best match the words that only one part of the query has.
+
+    The value says how sure that is: 1 where the best sentence has all of those words.
+    """
     evidence = forecast.evidence
     collection, parts = evidence.focused.collection, evidence.query.parts[:_MAX_PARTS]
     counts = collection.counts
@@ -68,16 +72,16 @@ def find_answers(forecast: Forecast) -> Flags:
     for number, part in enumerate(parts if len(parts) > 1 else ()):
         others = {term for other in parts[:number] + parts[number + 1 :] for term in other}
         asked = np.zeros(counts.shape[1])
-        terms = collection.find(set(part) - others)
+        terms = collection.find(set(part) - others - INSTRUCTIONS)
         asked[terms] = evidence.vectors.isf[terms] * evidence.facts.rarity[terms]
         match = np.bincount(evidence.vectors.row, asked.take(counts.indices), len(collection))
         if match.any():
-            rows.append(match >= _ANSWER_SHARE * match.max())
-    return np.array(rows, bool).reshape(len(rows), len(collection))
+            rows.append((match >= _ANSWER_SHARE * match.max()) * (match.max() / asked.sum()) ** 4)
+    return np.array(rows).reshape(len(rows), len(collection))
 
 
 def _pose(
-    forecast: Forecast, candidates: Candidates, answers: Flags, taken: Ints, words: int, settings: Selection
+    forecast: Forecast, candidates: Candidates, answers: Floats, taken: Ints, words: int, settings: Selection
 ) -> Problem:
     """The packing problem, given the sentences `taken` in earlier rounds."""
     collection, sentences = forecast.evidence.focused.collection, candidates.sentences
@@ -91,14 +95,14 @@ def _pose(
     # Answering a part of the query is a gram of its own, which is worth something only once.
     part, answerer = np.nonzero(answers[:, sentences])
     part_values = np.zeros((len(values), len(answers)), np.float32)
-    part_values[0] = settings.part_bonus * values[0].take(gram).sum() / len(sentences)
+    part_values[0] = settings.part_bonus * answers.max(axis=1) * values[0].take(gram).sum() / len(sentences)
     clashes, repeats = _clashes(forecast, sentences, taken, settings.repeat_share)
     return Problem(
         words=candidates.words,
         owner=np.concatenate([owner, answerer]),
         gram=np.concatenate([gram, len(rates) + part]),
         values=np.concatenate([values, part_values], axis=1),
-        said=np.concatenate([said, answers[:, taken].sum(axis=1)]),
+        said=np.concatenate([said, np.count_nonzero(answers[:, taken], axis=1)]),
         chains=_chains(candidates),
         clashes=clashes,
         barred=repeats,
@@ -156,4 +160,4 @@ def _clashes(forecast: Forecast, sentences: Ints, taken: Ints, share: float) -> 
     size = len(sentences)
     clash = dense[:size] @ dense.T > share * np.minimum(whole[:size, None], whole)
     np.fill_diagonal(clash, False)
-    return clash[:, :size], clash[:, size:].any(axis=1)
+    return clash[:, :size], clash[:, size:].sum(axis=1) > 0

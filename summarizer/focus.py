@@ -7,7 +7,7 @@ from scipy.sparse import csc_array, csr_array
 
 from qfsum.schemas.settings import Focus
 from qfsum.summarizer.analysis import Collection
-from qfsum.summarizer.arrays import Flags, Floats, Ints, best_first, divide, dot, ranges, relative, run_starts
+from qfsum.summarizer.arrays import Flags, Floats, Ints, best_first, divide, dot, ranges, relative, run_starts, sum_by
 from qfsum.summarizer.copies import find_originals
 from qfsum.summarizer.model.lexicon import WordFacts
 from qfsum.summarizer.query import Query
@@ -129,9 +129,7 @@ def _match(passages: Passages, terms: Ints) -> Floats:
     frequency = postings.indptr[terms + 1] - starts
     weights = passages.rarity[terms] * (1 + bm25_idf(frequency, postings.shape[0]))
     entries = ranges(starts, frequency)
-    return np.bincount(
-        postings.indices[entries], postings.data[entries] * np.repeat(weights, frequency), postings.shape[0]
-    )
+    return sum_by(postings.indices[entries], postings.data[entries] * np.repeat(weights, frequency), postings.shape[0])
 
 
 def _top(scores: Floats, count: int) -> Ints:
@@ -152,7 +150,7 @@ def _likeness(subjects: csr_array, shortlist: Ints, match: Floats, novelty: Floa
         seeds = ((likeness + match) * match) ** _SEED_POWER * novelty
         seeds /= seeds.sum()
         own = weight * seeds[row]
-        cosines = np.bincount(row, weight * (np.bincount(term, own)[term] - own), len(sizes))
+        cosines = sum_by(row, weight * (np.bincount(term, own)[term] - own), len(sizes))
         cosines /= np.maximum(1 - seeds, 1e-9)
         likeness = np.minimum(cosines / max(dot(seeds, cosines), _UNRELATED_COSINE), 1.3)
     return likeness

@@ -4,9 +4,18 @@ import re
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
+from qfsum.summarizer.stopwords import word_set
 from qfsum.summarizer.tokens import STOP_MARK, term_of, tokenize
 
 _PART_BREAK = re.compile(r"[?;\n]|(?<=[a-z]{2})\. |,? and (?=wh[aoeiy]|how\b)|, (?=wh[aoy]|how\b)")
+# Words that tell the summarizer what to do, and are no part of the subject.
+INSTRUCTIONS = frozenset(
+    term_of(word)
+    for word in word_set("""
+        describe discuss explain include identify provide give list note specify summarize summarise track trace detail
+        information mention tell outline examples possible regarding various specific happened kinds types find
+    """)
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 
 from qfsum.summarizer.lines import BULLET, LABEL
+from qfsum.summarizer.stopwords import word_set
 
 
 class Form(IntEnum):
@@ -18,15 +19,18 @@ class Form(IntEnum):
 
 
 _MIN_WORDS, _FULL_WORDS, _FULL_CONTENT = 3, 7, 3
+_TITLE_WORDS = 16
+_CLAUSE_WORDS = word_set("I we We you You is are was were have has had will would can could should must do does did")
 _CLOSERS = "\"'”’»)]*_ "
 _STOPS = (".", "!", "。", "！", "।")
 # A question tells the reader as little as a sentence that breaks off.
-_BROKEN_ENDS = ("?", "？", "...", "…", ". .", ",", ":", ";", "-", "—")
+_BROKEN_ENDS = ("?", "？", "...", "…", ". .", ",", ":", ";", "-", "—", "—.", "-.")
 _LIST_MARKER = re.compile(rf"(?!#){BULLET}\Z")
 _JUNK_OPENING = re.compile(
     r"[(\[|<=#*©]|(?:By|BY) [A-Z][\w.'-]+ [A-Z][\w.'-]+(?:[,.]?$|,? [A-Z|]|, \w+ (?:writer|reporter|editor|corr))"
-    r"|(?i:photos?|image|caption|source|credit|related|tags|updated|published|posted|editor'?s note|note)\s?:"
-    r"|(?:Dear )?Sirs?,|(?i:copyright|advertisement|subscribe|sign up|log ?in|click|tap here|read more|share this|follow us|skip to)\b"
+    r"|(?i:photos?|image|caption|source|credit|related|inside|tags|updated|published|posted|editor'?s note|note)\s?:"
+    r"|(?:Dear )?Sirs?,"
+    r"|(?i:copyright|advertisement|subscribe|sign up|log ?in|click|tap here|read more|share this|follow us|skip to)\b"
 )
 # Each phrase is looked for only in sentences that have its word, which spares most sentences the search.
 _JUNK_PHRASES = {
@@ -60,15 +64,24 @@ def form_of(sentence: str, words: list[str], content: int) -> Form:
     length = len(words) if sentence.isascii() else max(len(words), len(sentence.encode()) // 12)
     if bare.endswith(_BROKEN_ENDS) or sentence[0] in ",;:.)-_" or length < _MIN_WORDS:
         return Form.SCRAP
-    if not bare.endswith(_STOPS):
-        is_title = not sentence.isupper() and 3 * sum(word[0].isupper() for word in words) > 2 * len(words)
-        return Form.SCRAP if is_title else Form.UNMARKED
-    if words[0].lstrip("\"'`“‘").islower() or sentence.isupper() or sentence.count("(") != sentence.count(")"):
-        return Form.UNMARKED
-    # A speaker's name and notes such as {laughter} say nothing themselves.
     label = LABEL.match(sentence) if ":" in sentence else None
-    content -= sentence.count("{") + (len(label[0].split()) if label else 0)
-    return Form.SENTENCE if length >= _FULL_WORDS and content >= _FULL_CONTENT else Form.SHORT
+    said = sentence[label.end() :].split() if label else words
+    said = [word for word in said if word[0] != "{"] if "{" in sentence else said  # notes such as {laughter}
+    if not said or (len(said) < _TITLE_WORDS and not sentence.isupper() and _is_title(said)):
+        return Form.SCRAP
+    opens_low = said[0].lstrip("\"'`“‘").islower()
+    if not bare.endswith(_STOPS) or opens_low or sentence.isupper() or sentence.count("(") != sentence.count(")"):
+        return Form.UNMARKED
+    dropped = len(words) - len(said)
+    if length - dropped < _FULL_WORDS or content - dropped < _FULL_CONTENT:
+        return Form.SHORT
+    # A stop set off by a space was put there by a tokenizer or transcriber, and is no proof of a clause.
+    return Form.SHORT if bare[-2] == " " and _CLAUSE_WORDS.isdisjoint(said) and "'" not in sentence else Form.SENTENCE
+
+
+def _is_title(words: list[str]) -> bool:
+    long_words = [word for word in words if len(word) > 3]
+    return len(long_words) > 1 and all(word[0].isupper() for word in long_words)
 
 
 def is_list_item(text: str, start: int) -> bool:

@@ -1,5 +1,10 @@
 """English words that say little about a sentence's subject."""
 
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 _FUNCTION_WORDS = """
 a about above across after afterwards again against ago all almost alone along already also although always am
 amid among amongst an and another any anybody anyhow anyone anything anyway anywhere are around as at away
@@ -22,6 +27,6 @@ _CONTRACTIONS = "ain aren couldn didn doesn don hadn hasn haven isn ll re should
 _REPORTING = "say says said saying year years mr mrs ms get gets got getting go goes going went gone"
 _SPEECH = "ah eh er erm gonna hmm huh mm oh ok okay uh um wanna yeah yep yes"
 
-STOP_WORDS = frozenset(f"{_FUNCTION_WORDS} {_CONTRACTIONS} {_REPORTING} {_SPEECH}".split())
+STOP_WORDS = word_set(f"{_FUNCTION_WORDS} {_CONTRACTIONS} {_REPORTING} {_SPEECH}")
 # In capitals these are names, not the pronouns.
 ACRONYMS = frozenset({"IT", "US", "WHO"})

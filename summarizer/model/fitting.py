@@ -53,7 +53,7 @@ class _Lesson:
     """One view of an example. `uses` is the mean count of each term and pair in a reference of `length` words."""
 
     evidence: Evidence
-    uses: dict[str | tuple[str, str], float]
+    uses: dict[Sequence[str], float]
     length: float
     weight: float
 

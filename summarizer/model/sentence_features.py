@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from qfsum.summarizer.analysis import Collection
-from qfsum.summarizer.arrays import Floats, Ints, divide, offsets_of, relative, run_starts
+from qfsum.summarizer.arrays import Flags, Floats, Ints, divide, offsets_of, relative, run_starts
 from qfsum.summarizer.model.evidence import Evidence, Features
 
 # Half-widths, in sentences, of the stretches around a sentence that are matched with the query.
@@ -161,7 +161,7 @@ def _window_mean(values: Floats | Ints, reach: int) -> Floats:
     return (running[high] - running[low]) / (high - low)
 
 
-def _opens_paragraph(collection: Collection) -> Floats:
+def _opens_paragraph(collection: Collection) -> Flags:
     """A gap of more than one character before a sentence is a line break."""
     ends = collection.start + np.fromiter(map(len, collection.texts), int, len(collection))
     opens = run_starts(collection.document)
@@ -169,7 +169,7 @@ def _opens_paragraph(collection: Collection) -> Floats:
     return opens
 
 
-def _label_match(collection: Collection, asked: Floats, opens_paragraph: Floats) -> Floats:
+def _label_match(collection: Collection, asked: Floats, opens_paragraph: Flags) -> Floats:
     """Query words among the first words of the sentence's paragraph, where a speaker or a subject is named."""
     openers = np.flatnonzero(opens_paragraph)
     starts = collection.tokens.offsets[openers]
