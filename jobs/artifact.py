@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from qfsum.schemas.errors import InputError
 from qfsum.schemas.settings import Settings
@@ -13,20 +14,24 @@ from qfsum.summarizer.wordnet.lookup import WordNet
 AnyPath = str | PathLike[str]
 
 
-def read_artifact(url: AnyPath | None) -> Path | bytes:
+def read_artifact(url: AnyPath | None, filesystem: Any = None) -> Path | bytes:
     """The Parquet file at `url`, or by default the cached one, which the first call builds."""
     if url is None:
         return cache.default_artifact()
     from qfsum.jobs.storage import locate  # fsspec is slow to import, and the default needs none of it
 
-    file = locate(url)
+    file = locate(url, filesystem)
     if not file.exists():
         raise InputError(f"the WordNet artifact {file} does not exist; `qfsum wordnet build --out` makes one")
     return Path(file.path) if file.is_local else file.read()
 
 
-def open_wordnet(url: AnyPath | None, configurations: Iterable[Settings]) -> WordNet:
-    wordnet = _open(None if url is None else str(url), cache.cache_folder())
+def open_wordnet(url: AnyPath | None, configurations: Iterable[Settings], filesystem: Any = None) -> WordNet:
+    wordnet = (
+        cache.load(cache.install(read_artifact(url, filesystem)))
+        if filesystem
+        else _open(None if url is None else str(url), cache.cache_folder())
+    )
     reach = max((settings.expansion.wordnet_distance for settings in configurations), default=0)
     if reach > wordnet.max_distance:
         raise InputError(

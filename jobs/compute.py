@@ -1,35 +1,37 @@
 """The task that summarizes a shard, and stages its results as a checkpoint."""
 
-import traceback
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import groupby
-from pathlib import Path
-from time import perf_counter
+from operator import iadd
 from typing import Any
 
 import msgspec
 import pyarrow as pa
 
+from qfsum.jobs.answering import Answers, Request, Work, answer_here
+from qfsum.jobs.changes import FAILED_BEFORE
 from qfsum.jobs.options import Configuration
 from qfsum.jobs.output import Output
 from qfsum.jobs.reading.tables import KEPT
+from qfsum.jobs.sandbox import answer_in_child
 from qfsum.jobs.spill import Bucket
+from qfsum.schemas.errors import QfsumError
 from qfsum.schemas.records import Document, Summary
-from qfsum.schemas.settings import Settings
-from qfsum.summarizer.analysis import analyse
-from qfsum.summarizer.documents import canonical, content_id
-from qfsum.summarizer.model.weights import parse_weights
-from qfsum.summarizer.pipeline import summarize_topic
-from qfsum.summarizer.steps import Steps
-from qfsum.summarizer.wordnet import cache
+from qfsum.summarizer.documents import content_id
+
+# When this many collections have failed, and they are most of those tried, the fault is not in the topics.
+_HOPELESS_COLLECTIONS = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Shard:
-    """`results` are rows of `plan.list_results`, by collection and topic."""
+    """`results` are pending rows of `Changes.results`, by collection and topic.
+
+    With `here`, it is summarized in the task's own process. One that `is_fatal` is only recorded as failed.
+    """
 
     name: str
     documents: Bucket
@@ -37,28 +39,67 @@ class Shard:
     configurations: Mapping[int, Configuration]
     wordnet_hash: str
     output: Output
+    deadline: float
+    here: bool
+    is_fatal: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Receipt:
-    statuses: Counter[str]
-    seconds: Counter[str]
+    """Counts of what was computed. Results that had failed before are no news, and are not `fresh_failures`."""
+
+    done: int = 0
+    fresh_failures: int = 0
+    collections: int = 0
+    failed_collections: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
+    empty: list[str] = field(default_factory=list)
+    seconds: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def failed(self) -> int:
+        return self.reasons.total()
+
+    @property
+    def is_hopeless(self) -> bool:
+        return self.failed_collections >= max(_HOPELESS_COLLECTIONS, self.collections // 2 + 1)
+
+    def add(self, other: "Receipt") -> None:
+        for name in self.__slots__:
+            setattr(self, name, iadd(getattr(self, name), getattr(other, name)))
 
 
 def compute_shard(shard: Shard) -> Receipt:
-    collections = shard.documents.read()
-    receipt = Receipt(Counter(), Counter())
+    collections = {} if shard.is_fatal else shard.documents.read()
+    receipt = Receipt()
     records = []
     for collection, group in groupby(shard.results.to_pylist(), key=lambda row: row["collection"]):
         rows = list(group)
-        documents = read_documents(collections[collection]) if collection in collections else []
-        requests = [_request(row, shard.configurations[row["configuration"]]) for row in rows]
-        summaries = summarize_collection(documents, requests, shard.wordnet_hash, receipt.seconds)
-        for row, summary in zip(rows, summaries, strict=True):
-            receipt.statuses[summary.status] += 1
-            records.append(_record(row, summary, shard))
+        answers = _answer(shard, rows, read_documents(collections[collection]) if collection in collections else [])
+        records += [_record(row, summary, shard) for row, summary in zip(rows, answers.summaries, strict=True)]
+        receipt.add(_count(records[-len(rows) :], answers.seconds))
+        if receipt.is_hopeless:
+            raise QfsumError(f"stopped, as most topics fail; mostly: {receipt.reasons.most_common(1)[0][0]}")
     shard.output.stage(shard.name, records, shard.results["part"].to_numpy())
     return receipt
+
+
+def _answer(shard: Shard, rows: Sequence[Mapping[str, Any]], documents: Sequence[Document]) -> Answers:
+    if shard.is_fatal:
+        return Answers([Summary("failed", "killed every worker that ran it")], Counter())
+    requests = [_request(row, shard.configurations[row["configuration"]]) for row in rows]
+    return (answer_here if shard.here else answer_in_child)(
+        Work(documents, requests, shard.wordnet_hash, shard.deadline)
+    )
+
+
+def _count(records: Sequence[Mapping[str, Any]], seconds: Counter[str]) -> Receipt:
+    """Of one collection's results."""
+    failed = [record for record in records if record["status"] == "failed"]
+    fresh = sum(record["why"] != FAILED_BEFORE for record in failed)
+    empty = [record["topic_id"] for record in records if record["status"] == "empty"]
+    reasons = Counter(record["reason"] for record in failed)
+    return Receipt(len(records), fresh, 1, int(fresh == len(records)), reasons, empty, seconds)
 
 
 def read_documents(rows: pa.Table) -> list[Document]:
@@ -76,42 +117,13 @@ def read_documents(rows: pa.Table) -> list[Document]:
     ]
 
 
-def summarize_collection(
-    documents: Sequence[Document],
-    requests: Sequence[tuple[str, Settings, bytes]],
-    wordnet_hash: str,
-    seconds: Counter[str],
-) -> Iterator[Summary]:
-    """Analyse once, and answer each query. An exception fails only the results that it touches."""
-    wordnet = cache.load(wordnet_hash)
-    step = Steps()
-    started = perf_counter()
-    try:
-        collection = analyse(canonical(documents))
-    except Exception as error:
-        yield from [_failure(error)] * len(requests)
-        return
-    step.seconds["analysis"] += perf_counter() - started
-    for query, settings, weights in requests:
-        try:
-            yield summarize_topic(collection, query, settings, wordnet, parse_weights(weights), step)
-        except Exception as error:
-            yield _failure(error)
-    seconds.update(step.seconds)
-
-
-def _failure(error: Exception) -> Summary:
-    """Names the exception and its place, but not its message, which may quote a document."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return Summary("failed", f"{type(error).__name__} in {frame.name} ({Path(frame.filename).name}:{frame.lineno})")
-
-
 def query_text(topic: Mapping[str, Any]) -> str:
     return "\n".join(filter(None, (topic["title"], topic["query"])))
 
 
-def _request(row: Mapping[str, Any], configuration: Configuration) -> tuple[str, Settings, bytes]:
-    return query_text(row), msgspec.structs.replace(configuration.settings, words=row["words"]), configuration.weights
+def _request(row: Mapping[str, Any], configuration: Configuration) -> Request:
+    settings = msgspec.structs.replace(configuration.settings, words=row["words"])
+    return Request(query_text(row), settings, configuration.weights)
 
 
 def _record(row: Mapping[str, Any], summary: Summary, shard: Shard) -> dict[str, Any]:

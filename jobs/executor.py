@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -12,60 +11,62 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import dask.bag
 
 from qfsum.jobs.progress import progress
+from qfsum.schemas.errors import QfsumError
 
 if TYPE_CHECKING:
-    from distributed import Client
+    from qfsum.jobs.cluster import Cluster
 
 Result = TypeVar("Result")
 
 
+class WorkersKilled:
+    """In place of a result: every worker that ran the call died."""
+
+
 @dataclass(slots=True)
 class Executor:
-    """With no `client`, calls run on Dask's synchronous scheduler. `seconds` is the time by stage."""
+    """With no `cluster`, calls run on Dask's synchronous scheduler. `seconds` is the time by stage."""
 
-    client: Client | None = None
+    cluster: Cluster | None = None
     seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
 
     @property
     def slots(self) -> int:
         """How many calls can run at once."""
-        return max(sum(self.client.nthreads().values()), 1) if self.client else 1
+        return self.cluster.slots if self.cluster else 1
 
-    def map(
-        self, stage: str, calls: Sequence[Callable[[], Result]], sizes: Sequence[int] | None = None
-    ) -> list[Result]:
-        """Each call's result, in order. `sizes` is each call's share of the progress."""
-        if not calls:
-            return []
-        started = perf_counter()
-        shares = sizes or [1] * len(calls)
+    def map(self, stage: str, calls: Sequence[Callable[[], Result]]) -> list[Result]:
+        """Each call's result, in order."""
         results: list[Any] = [None] * len(calls)
-        with progress(stage, sum(shares)) as advance:
 
-            def finish(number: int, result: Result) -> None:
-                results[number] = result
-                advance(shares[number])
+        def keep(number: int, result: Result | WorkersKilled) -> None:
+            if isinstance(result, WorkersKilled):
+                raise QfsumError(f"workers keep dying in the stage {stage!r}; they may be short of memory")
+            results[number] = result
 
-            if self.client:
-                _run_on_cluster(self.client, calls, finish)
+        self.each(stage, calls, [1] * len(calls), keep)
+        return results
+
+    def each(
+        self,
+        stage: str,
+        calls: Sequence[Callable[[], Result]],
+        sizes: Sequence[int],
+        handle: Callable[[int, Result | WorkersKilled], None],
+    ) -> None:
+        """Hands each call's number and result to `handle` as they come. `sizes` are shares of the progress."""
+        if not calls:
+            return
+        started = perf_counter()
+        with progress(stage, sum(sizes)) as advance:
+
+            def finish(number: int, result: Result | WorkersKilled) -> None:
+                handle(number, result)
+                advance(sizes[number])
+
+            if self.cluster:
+                self.cluster.run(calls, finish)
             else:
                 bag = dask.bag.range(len(calls), npartitions=1)
                 bag.map(lambda number: finish(number, calls[number]())).compute(scheduler="sync")
         self.seconds[stage] += perf_counter() - started
-        return results
-
-
-def _run_on_cluster(
-    client: Client, calls: Sequence[Callable[[], Result]], finish: Callable[[int, Result], None]
-) -> None:
-    from distributed import as_completed
-
-    bag = dask.bag.from_sequence(calls, partition_size=1).map(operator.call)
-    futures = client.compute(bag.to_delayed())
-    numbers = {future.key: number for number, future in enumerate(futures)}
-    try:
-        for future in as_completed(futures, loop=client.loop):
-            finish(numbers[future.key], future.result()[0])
-            future.release()  # or Dask would compute it again when its worker dies
-    finally:
-        client.cancel([future for future in futures if not future.done()])

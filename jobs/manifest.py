@@ -17,6 +17,7 @@ class Manifest(msgspec.Struct, kw_only=True):
 
     Attributes:
         computed, reused, failed: each topic of the run is in exactly one.
+        changes: why results were computed, scored again or dropped.
         statuses, rouge: counts by status, and mean F1 by metric, over the whole output.
         unmatched: documents and references that belong to no topic, and topics that have no documents.
         seconds: wall time by stage of the job.
@@ -32,6 +33,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     computed: int = 0
     reused: int = 0
     failed: int = 0
+    changes: dict[str, int] = {}
     statuses: dict[str, int] = {}
     rouge: dict[str, float] = {}
     unmatched: dict[str, int] = {}

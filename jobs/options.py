@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from qfsum.schemas.errors import InputError
 from qfsum.schemas.settings import Settings
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 AnyPath = str | PathLike[str]
+_MAX_SECONDS = 10_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,14 @@ class Options:
         wordnet: a shared copy of the WordNet artifact.
         workers: local processes; 1 is the calling process. By default the size of the input decides.
         scheduler, client: a running Dask cluster.
+        wait: seconds that the job may be without a worker.
+        deadline: seconds that one topic may take.
+        reuse: an earlier output to take unchanged results from.
+        only: compute just these topics, and leave the others' rows alone.
+        delta: where to publish the tables as Delta Lake tables.
+        force: go on although many topics would be lost, or `out` holds other files.
+        dry_run: check the input and count what would be computed; write nothing.
+        filesystem: the fsspec or Arrow file system that plain paths are on.
     """
 
     input: AnyPath | None
@@ -53,8 +62,22 @@ class Options:
     workers: int | None = None
     scheduler: str | None = None
     client: Client | None = None
+    wait: float = 600
+    deadline: float = 600
+    reuse: AnyPath | None = None
+    only: Sequence[str] = ()
+    delta: AnyPath | None = None
+    force: bool = False
+    dry_run: bool = False
+    filesystem: Any = None
 
     def __post_init__(self) -> None:
+        for name in ("keep_columns", "only"):
+            given = getattr(self, name)
+            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(map(str, given)))
+        for name in ("wait", "deadline"):
+            if not 0 < getattr(self, name) <= _MAX_SECONDS:
+                raise InputError(f"--{name} must be from above 0 to {_MAX_SECONDS} seconds")
         if sum(choice is not None for choice in (self.workers, self.scheduler, self.client)) > 1:
             raise InputError("give only one of --workers, --scheduler and a client")
         if self.workers is not None and self.workers < 1:

@@ -1,30 +1,47 @@
 """List the results that a run must end with, each under a fingerprint of all that it depends on."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from qfsum.jobs.hashing import Hashes, digest, hash_strings
-from qfsum.jobs.options import Configuration
-from qfsum.jobs.scan import Groups
+from qfsum.jobs.hashing import Hashes, digest
+from qfsum.jobs.job import Job
+from qfsum.jobs.output import part_of
+from qfsum.jobs.scan import Groups, Index, group_by_key, refuse_clashes, scan
 from qfsum.jobs.versions import method_versions
+from qfsum.schemas.errors import InputError
 from qfsum.schemas.settings import Evaluation, Settings
 from qfsum.summarizer.arrays import Ints
 
-_RESULTS_PER_PART = 20_000
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """`results` are the rows of `list_results`; `unmatched` counts what joined nothing."""
+
+    documents: Index
+    collections: Groups
+    references: Index
+    referenced: Groups
+    results: pa.Table
+    unmatched: dict[str, int]
 
 
-def count_parts(results: int) -> int:
-    """A power of two: enough to spread scoring over a cluster, and to keep a part in memory as a lake grows."""
-    wanted = max(min(results // 500, 32), results // _RESULTS_PER_PART, 8)
-    return 1 << (wanted - 1).bit_length()
-
-
-def part_of(topic_ids: pa.ChunkedArray, parts: int) -> Ints:
-    return (hash_strings(topic_ids) % np.uint64(parts)).astype(np.int32)
+def make_plan(job: Job) -> Plan:
+    topics = job.inputs.topics
+    if unknown := set(job.options.only) - set(topics["topic_id"].to_pylist()):
+        raise InputError(f"--only {min(unknown)}: there is no such topic")
+    documents, references = scan(job.inputs.documents, job.executor), scan(job.inputs.references, job.executor)
+    keys = topics["collection_id"].combine_chunks().dictionary_encode()
+    collection, collections = keys.indices.to_numpy(), group_by_key(documents, keys.dictionary)
+    refuse_clashes(documents, collections)
+    referenced = group_by_key(references, topics["topic_id"])
+    bare = int(np.count_nonzero(np.bincount(collections.group, minlength=len(keys.dictionary))[collection] == 0))
+    unmatched = {"topics": bare, "documents": collections.unmatched, "references": referenced.unmatched}
+    results = list_results(job, collection, collections, referenced)
+    return Plan(documents, collections, references, referenced, results, unmatched)
 
 
 def settings_hash(settings: Settings) -> str:
@@ -32,21 +49,15 @@ def settings_hash(settings: Settings) -> str:
     return digest(msgspec.structs.replace(settings, evaluation=Evaluation()))[:16]
 
 
-def list_results(
-    topics: pa.Table,
-    collection: Ints,
-    documents: Groups,
-    references: Groups,
-    configurations: Sequence[Configuration],
-    context: object,
-    parts: int,
-) -> pa.Table:
+def list_results(job: Job, collection: Ints, documents: Groups, references: Groups) -> pa.Table:
     """A row for each topic and configuration, by topic.
 
     It has the columns of `topics`, with the budget in force as `words`, and `topic`, `collection`,
     `configuration` and `part` as numbers, `settings_hash`, `documents_hash`, `fingerprint`, and `scoring_hash`,
-    which is null where there is nothing to score. `context` is whatever else all results depend on.
+    which is null where there is nothing to score. `size` is the bytes of its documents.
     """
+    topics, configurations = job.inputs.topics, job.configurations
+    context = job.wordnet_hash, [(column.name, str(column.type)) for column in job.inputs.documents.reader.kept]
     topic = np.repeat(np.arange(len(topics)), len(configurations))
     configuration = np.tile(np.arange(len(configurations)), len(topics))
     rows = topics.append_column("documents_hash", _hex(documents.digest[collection]))
@@ -75,8 +86,9 @@ def list_results(
         "words": pc.coalesce(rows["words"], pa.array(budgets)),
         "topic": topic,
         "collection": collection[topic],
+        "size": documents.size[collection[topic]],
         "configuration": configuration,
-        "part": part_of(topics["topic_id"], parts)[topic],
+        "part": part_of(topics["topic_id"], job.output.parts)[topic],
         "settings_hash": pa.array(hashes).take(configuration),
         "fingerprint": pa.array(fingerprints, pa.string()),
         "scoring_hash": pa.array(scoring, pa.string()),

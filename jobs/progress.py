@@ -8,14 +8,15 @@ from time import monotonic
 
 from tqdm import tqdm
 
-logger = logging.getLogger("qfsum")
+from qfsum.jobs.logs import is_json, logger
+
 _LOG_EVERY_SECONDS = 10
 
 
 @contextmanager
 def progress(stage: str, total: int) -> Iterator[Callable[[int], object]]:
     """Yields the function to call with each amount done. Silent unless the logger shows INFO."""
-    if logger.isEnabledFor(logging.INFO) and sys.stderr.isatty():
+    if logger.isEnabledFor(logging.INFO) and sys.stderr.isatty() and not is_json():
         with tqdm(desc=stage, total=total, leave=False, delay=0.3, unit="") as bar:
             yield bar.update
         return

@@ -1,173 +1,131 @@
-"""The job from end to end: scan, plan, group, summarize, merge, publish."""
+"""The job from end to end: plan, compare with what is stored, summarize, score, publish."""
 
 import uuid
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, nullcontext, suppress
 from datetime import UTC, datetime
-from functools import partial
 from time import perf_counter
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from dask.system import CPU_COUNT
-
-from qfsum.jobs.artifact import open_wordnet, read_artifact
-from qfsum.jobs.compute import Receipt, Shard, compute_shard
-from qfsum.jobs.executor import Executor
+from qfsum.jobs import delta
+from qfsum.jobs.artifact import open_wordnet
+from qfsum.jobs.changes import Changes, find_changes, refuse_losses
+from qfsum.jobs.job import Job, start_executor
 from qfsum.jobs.lock import locked
+from qfsum.jobs.logs import logger
 from qfsum.jobs.manifest import Manifest, read_manifest, write_manifest
 from qfsum.jobs.options import Configuration, Options
-from qfsum.jobs.output import STAGING, Output, part_file
-from qfsum.jobs.parts import Finished, Part, finish_part, survey_part
-from qfsum.jobs.plan import count_parts, list_results
+from qfsum.jobs.output import Output, count_parts
+from qfsum.jobs.ownership import refuse_foreign_files, refuse_mixing
+from qfsum.jobs.plan import Plan, make_plan
+from qfsum.jobs.publishing import finish_parts, mean_scores, replace_parts
 from qfsum.jobs.reading.inputs import Inputs, open_inputs
-from qfsum.jobs.scan import Groups, Index, group_by_key, refuse_clashes, scan
-from qfsum.jobs.shards import estimate_seconds, pack
-from qfsum.jobs.spill import NO_BUCKET, spill
-from qfsum.jobs.storage import locate
+from qfsum.jobs.storage import Location, locate, storage_faults
+from qfsum.jobs.summarizing import summarize_pending
 from qfsum.jobs.versions import all_versions
 from qfsum.schemas.config import flatten
 from qfsum.schemas.tables import output_schemas
 
-# Below this much work, starting a local cluster costs more than it saves.
-_CLUSTER_WORTH_SECONDS = 6
+_EXAMPLES_SHOWN = 5
 
 
+@storage_faults()
 def run_job(options: Options, configurations: Sequence[Configuration]) -> Manifest:
     started = perf_counter()
     inputs = open_inputs(options)
-    wordnet_hash = open_wordnet(options.wordnet, [entry.settings for entry in configurations]).content_hash
-    out = locate(options.out)
-    with locked(out), _executor(options, inputs, len(configurations), wordnet_hash) as executor:
-        earlier = read_manifest(out)
-        now = datetime.now(UTC)
-        manifest = Manifest(
-            run_id=f"{now:%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:8]}",
-            started_at=now,
-            out=str(out),
-            settings=flatten(configurations[0].settings),
-            versions=all_versions(),
-            wordnet_hash=wordnet_hash,
-            parts=earlier.parts if earlier else count_parts(len(inputs.topics) * len(configurations)),
-        )
-        kept = inputs.documents.reader.kept
-        schemas = output_schemas(kept, sweep=configurations[0].config_id is not None)
-        output = Output(out, manifest.run_id, manifest.parts, schemas)
+    out = locate(options.out, options.filesystem)
+    refuse_foreign_files(out, options.force)
+    if options.delta:
+        delta.check_target(locate(options.delta), out)
+    settings = [entry.settings for entry in configurations]
+    wordnet_hash = open_wordnet(options.wordnet, settings, options.filesystem).content_hash
 
-        documents, references = scan(inputs.documents, executor), scan(inputs.references, executor)
-        keys = inputs.topics["collection_id"].combine_chunks().dictionary_encode()
-        collections = group_by_key(documents, keys.dictionary)
-        refuse_clashes(documents, collections)
-        referenced = group_by_key(references, inputs.topics["topic_id"])
-        context = wordnet_hash, [(column.name, str(column.type)) for column in kept]
-        results = list_results(
-            inputs.topics,
-            keys.indices.to_numpy(),
-            collections,
-            referenced,
-            configurations,
-            context,
-            output.parts,
-        )
-        results = _mark_pending(results, output, executor)
-        if earlier is None:
-            write_manifest(out, manifest)
-
-        pending = results.filter(results["to_compute"])
-        receipts = _summarize(pending, documents, collections, configurations, wordnet_hash, output, executor)
-        finished = _merge(results, references, referenced, configurations, output, executor)
-
-        manifest.failed = sum(receipt.statuses["failed"] for receipt in receipts)
-        manifest.computed, manifest.reused = len(pending) - manifest.failed, len(results) - len(pending)
-        manifest.step_seconds = dict(sum((receipt.seconds for receipt in receipts), Counter()))
-        manifest.statuses = dict(sum((part.statuses for part in finished), Counter()))
-        counts = sum((part.f1_counts for part in finished), Counter())
-        manifest.rouge = {name: sum(part.f1_sums[name] for part in finished) / counts[name] for name in sorted(counts)}
-        manifest.unmatched = {"documents": collections.unmatched, "references": referenced.unmatched}
-
-        write_manifest(out, manifest)
-        for number, part in enumerate(finished):
-            for table in part.changed:
-                part_file(output.scratch, table, number).replace(part_file(out, table, number))
-        (out / STAGING).remove()
+    with ExitStack() as stack:
+        confirm_lock = stack.enter_context(nullcontext(lambda: None) if options.dry_run else locked(out))
+        output = _open_output(options, out, inputs, configurations)
+        if not options.dry_run:
+            output.scratch.parent.remove_folder()  # the spills of runs that were killed
+            stack.callback(_remove_scratch, output)
+        executor = stack.enter_context(start_executor(options, inputs, len(configurations), wordnet_hash, output))
+        job = Job(options, configurations, inputs, wordnet_hash, output, executor)
+        plan = make_plan(job)
+        changes = find_changes(job, plan.results)
+        manifest = _describe(job, plan, changes)
+        if not options.force:
+            refuse_losses(changes)
+        if not options.dry_run:
+            _carry_out(job, plan, changes, manifest, confirm_lock)
+            manifest.complete, manifest.finished_at = True, datetime.now(UTC)
         manifest.seconds = {**executor.seconds, "total": perf_counter() - started}
-        manifest.complete, manifest.finished_at = True, datetime.now(UTC)
-        write_manifest(out, manifest)
+        if manifest.complete:
+            confirm_lock()
+            write_manifest(out, manifest)
     return manifest
 
 
-@contextmanager
-def _executor(options: Options, inputs: Inputs, configurations: int, wordnet_hash: str) -> Iterator[Executor]:
-    # Parquet holds text in about half its size.
-    text_bytes = 2 * sum(file.size for file in inputs.documents.files) * configurations
-    is_large = estimate_seconds(text_bytes, len(inputs.topics) * configurations) > _CLUSTER_WORTH_SECONDS
-    workers = options.workers or (CPU_COUNT if is_large else 1)
-    if not (options.client or options.scheduler or workers > 1):
-        yield Executor()
-        return
-    from qfsum.jobs import cluster  # importing distributed takes longer than a small job
-
-    with ExitStack() as stack:
-        if options.client or options.scheduler:
-            client = options.client or stack.enter_context(cluster.connect(str(options.scheduler)))
-            cluster.broadcast(client, read_artifact(options.wordnet), wordnet_hash)
+def _open_output(options: Options, out: Location, inputs: Inputs, configurations: Sequence[Configuration]) -> Output:
+    schemas = output_schemas(inputs.documents.reader.kept, sweep=configurations[0].config_id is not None)
+    if earlier := read_manifest(out):
+        refuse_mixing(out, earlier, schemas["sentences"], bool(options.only))
+    reuse = None
+    if options.reuse is not None:
+        # Yesterday's folder is missing on the first day, and after a day that failed.
+        if other := read_manifest(folder := locate(options.reuse, options.filesystem)):
+            reuse = folder, other.parts
         else:
-            client = stack.enter_context(cluster.local_cluster(workers))
-        yield Executor(client)
+            logger.warning("%s holds no earlier run, so there is nothing to reuse", folder)
+    parts = (
+        earlier.parts
+        if earlier
+        else max(count_parts(len(inputs.topics) * len(configurations)), reuse[1] if reuse else 0)
+    )
+    now = datetime.now(UTC)
+    return Output(out, f"{now:%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:8]}", now, parts, schemas, reuse)
 
 
-def _parts(output: Output) -> list[Part]:
-    checkpoints = output.checkpoint_names()
-    return [Part(output, number, checkpoints) for number in range(output.parts)]
+def _remove_scratch(output: Output) -> None:
+    with suppress(Exception):  # storage may be what failed; the next run tries again
+        output.scratch.remove_folder()
 
 
-def _mark_pending(results: pa.Table, output: Output, executor: Executor) -> pa.Table:
-    surveys = executor.map("survey", [partial(survey_part, part) for part in _parts(output)])
-    stored = pa.concat_tables(survey.stored for survey in surveys)
-    good = stored.filter(pc.not_equal(stored["status"], "failed"))["fingerprint"]
-    to_compute = pc.invert(pc.is_in(results["fingerprint"], good))
-    scored = pc.is_in(results["scoring_hash"], pa.concat_arrays([survey.scored for survey in surveys]))
-    to_score = pc.and_(results["scoring_hash"].is_valid(), pc.or_(to_compute, pc.invert(scored)))
-    return results.append_column("to_compute", to_compute).append_column("to_score", to_score)
+def _describe(job: Job, plan: Plan, changes: Changes) -> Manifest:
+    causes = changes.topics_by_cause()
+    for cause, topics in causes.items():
+        examples = ", ".join(list(dict.fromkeys(topics[:1000]))[:_EXAMPLES_SHOWN]) + ", ..." * (
+            len(topics) > _EXAMPLES_SHOWN
+        )
+        logger.info("%d %s: %s", len(topics), cause, examples)
+    pending = len(changes.pending)
+    return Manifest(
+        run_id=job.output.run_id,
+        started_at=job.output.started_at,
+        computed=pending,
+        reused=len(changes.results) - pending,
+        changes={cause: len(topics) for cause, topics in causes.items()},
+        unmatched=plan.unmatched,
+        out=str(job.output.root),
+        settings=flatten(job.configurations[0].settings),
+        versions=all_versions(),
+        wordnet_hash=job.wordnet_hash,
+        parts=job.output.parts,
+    )
 
 
-def _summarize(
-    pending: pa.Table,
-    documents: Index,
-    collections: Groups,
-    configurations: Sequence[Configuration],
-    wordnet_hash: str,
-    output: Output,
-    executor: Executor,
-) -> list[Receipt]:
-    packing = pack(pending, collections.size, executor.slots)
-    folder = output.scratch / "documents"
-    buckets = spill(documents, collections, packing.bucket_of_collection, packing.buckets, folder, executor)
-    shards = []
-    for number, (bucket, rows) in enumerate(packing.shards):
-        used = {entry: configurations[entry] for entry in rows["configuration"].unique().to_pylist()}
-        shards.append(Shard(str(number), buckets[bucket], rows, used, wordnet_hash, output))
-    calls = [partial(compute_shard, shard) for shard in shards]
-    return executor.map("summarize", calls, [len(shard.results) for shard in shards])
+def _carry_out(job: Job, plan: Plan, changes: Changes, manifest: Manifest, confirm_lock: Callable[[], None]) -> None:
+    out = job.output.root
+    if read_manifest(out) is None:
+        write_manifest(out, manifest)  # claims the folder, and fixes its number of parts
+    receipt = summarize_pending(job, plan, changes)
+    if not job.options.force:
+        refuse_losses(changes, receipt.empty)
+    finished = finish_parts(job, plan, changes)
+    manifest.computed, manifest.failed = receipt.done - receipt.failed, receipt.failed
+    manifest.step_seconds, manifest.rouge = dict(receipt.seconds), mean_scores(finished)
+    manifest.statuses = dict(sum((part.statuses for part in finished), Counter()))
 
-
-def _merge(
-    results: pa.Table,
-    references: Index,
-    referenced: Groups,
-    configurations: Sequence[Configuration],
-    output: Output,
-    executor: Executor,
-) -> list[Finished]:
-    to_score = results.filter(results["to_score"])
-    part_of_topic = np.full(len(referenced.size), NO_BUCKET)
-    part_of_topic[to_score["topic"].to_numpy()] = to_score["part"].to_numpy()
-    buckets = spill(references, referenced, part_of_topic, output.parts, output.scratch / "references", executor)
-    wanted = results.select(["topic_id", "topic", "configuration", "words", "fingerprint", "scoring_hash", "to_score"])
-    calls = [
-        partial(finish_part, part, wanted.filter(pc.equal(results["part"], part.number)), bucket, configurations)
-        for part, bucket in zip(_parts(output), buckets, strict=True)
-    ]
-    return executor.map("score and write", calls)
+    confirm_lock()
+    write_manifest(out, manifest)  # incomplete, from before the first replacement until after the last
+    replace_parts(job, finished, confirm_lock)
+    if job.options.delta:
+        delta.publish(job.output, locate(job.options.delta))
+    job.output.staging.remove_folder()

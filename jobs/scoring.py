@@ -20,6 +20,8 @@ def score_results(
         texts = sorted(filter(None, references[topic]["text"].to_pylist()))
         prepared: dict[int | None, References] = {}
         for row in rows:
+            if row["status"] == "failed":  # these zeros must not be kept once the topic succeeds
+                row["scoring_hash"] = None
             configuration = configurations[row["configuration"]]
             evaluation = configuration.settings.evaluation
             if (cut := row["words"] if evaluation.cut else None) not in prepared:

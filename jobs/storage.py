@@ -1,8 +1,10 @@
-"""Files on any fsspec file system. No method here treats a path as a pattern."""
+"""Files on any fsspec or Arrow file system. No method here treats a path as a pattern."""
 
 import os
+import shutil
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,9 +12,13 @@ from typing import IO, Any
 
 import fsspec
 import pyarrow as pa
+from fsspec.implementations.arrow import ArrowFSWrapper
 from fsspec.implementations.local import LocalFileSystem
 
-from qfsum.schemas.errors import InputError
+from qfsum.schemas.errors import InputError, QfsumError, redact
+
+# These store an object whole or not at all, and have no folders to make.
+_OBJECT_STORES = {"s3", "gs", "gcs", "abfs", "az", "oss", "memory"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +32,7 @@ class Location:
         return Location(self.fs, f"{self.path}/{name}")
 
     def __str__(self) -> str:
-        return self.path if self.is_local else self.fs.unstrip_protocol(self.path)
+        return self.path if self.is_local else redact(self.fs.unstrip_protocol(self.path))
 
     __repr__ = __str__
 
@@ -35,8 +41,17 @@ class Location:
         return isinstance(self.fs, LocalFileSystem)
 
     @property
+    def is_object_store(self) -> bool:
+        protocol = self.fs.protocol
+        return not _OBJECT_STORES.isdisjoint([protocol] if isinstance(protocol, str) else protocol)
+
+    @property
     def name(self) -> str:
         return self.path.rpartition("/")[2]
+
+    @property
+    def parent(self) -> "Location":
+        return Location(self.fs, self.path.rpartition("/")[0])
 
     def exists(self) -> bool:
         # `fs.exists` would also answer no when storage is down or access is denied.
@@ -65,46 +80,74 @@ class Location:
 
     def write(self, data: bytes | pa.Buffer, durable: bool = True) -> None:
         """The file appears whole or not at all. With `durable`, that also holds across a power cut."""
-        if not self.is_local:
+        if self.is_object_store:
             self.fs.pipe_file(self.path, bytes(data))
             return
-        target = Path(self.path)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f".{target.name}.{uuid.uuid4().hex}.tmp")
+        self.fs.makedirs(self.parent.path, exist_ok=True)
+        partial = self.parent / f".{self.name}.{uuid.uuid4().hex}.tmp"
         try:
-            with partial.open("wb") as file:
-                file.write(data)
-                if durable:
+            with self.fs.open(partial.path, "wb") as file:
+                file.write(memoryview(data))
+                if durable and self.is_local:
                     file.flush()
                     os.fsync(file.fileno())
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+            partial.replace(self)
+        except BaseException:
+            partial.remove_file()
+            raise
 
     def replace(self, target: "Location") -> None:
         """Put this file in place of `target` in one step."""
+        if self.is_object_store and not isinstance(self.fs, ArrowFSWrapper):
+            self.fs.cp_file(self.path, target.path)
+            return
+        self.fs.makedirs(target.parent.path, exist_ok=True)
         if self.is_local:
-            Path(target.path).parent.mkdir(exist_ok=True)
             Path(self.path).replace(target.path)
         else:
-            self.fs.cp_file(self.path, target.path)
+            self.fs.mv(self.path, target.path)
 
-    def remove(self) -> None:
-        """Remove this file, or this folder and all in it."""
+    def remove_file(self) -> None:
         with suppress(FileNotFoundError):
-            if self.is_local:
-                self.fs.rm(self.path, recursive=True)
-            else:
-                for path in self.fs.find(self.path):
-                    self.fs.rm_file(path)
+            self.fs.rm_file(self.path)
+
+    def remove_folder(self) -> None:
+        if self.is_local:
+            # A task that outlived its run may be adding a file; the next run removes that.
+            shutil.rmtree(self.path, ignore_errors=True)
+        elif self.is_object_store and not isinstance(self.fs, ArrowFSWrapper):
+            for path in self.fs.find(self.path):
+                Location(self.fs, path).remove_file()
+        elif self.exists():
+            self.fs.rm(self.path, recursive=True)
 
 
-def locate(url: str | PathLike[str]) -> Location:
+def locate(url: str | PathLike[str], filesystem: Any = None) -> Location:
+    """A plain path is on `filesystem`, an fsspec or Arrow one, or else on the local disk."""
     text = os.fspath(url)
-    if "://" not in text:
+    if "://" in text:
+        try:
+            fs, path = fsspec.url_to_fs(text, use_listings_cache=False)
+        except (ImportError, ValueError) as error:
+            raise InputError(f"cannot open {text}: {error} (for S3, install qfsum[s3])") from None
+        location = Location(fs, path.rstrip("/"))
+        if location.is_object_store and redact(f"//{path}") != f"//{path}":
+            raise InputError(f"{text} holds credentials; give them through the environment instead")
+        return location
+    if filesystem is None or getattr(filesystem, "type_name", None) == "local":
         return Location(LocalFileSystem(), str(Path(text).expanduser().absolute()))
+    fs = filesystem if isinstance(filesystem, fsspec.AbstractFileSystem) else ArrowFSWrapper(filesystem)
+    fs.invalidate_cache()
+    fs.dircache.use_listings_cache = False  # workers write files that a cached listing would hide
+    return Location(fs, fs._strip_protocol(text).rstrip("/"))
+
+
+@contextmanager
+def storage_faults() -> Iterator[None]:
+    """Turns the errors of disks and object stores into one that names the cause."""
     try:
-        fs, path = fsspec.url_to_fs(text, use_listings_cache=False)
-    except (ImportError, ValueError) as error:
-        raise InputError(f"cannot open a {text.partition('://')[0]}:// address: {error}") from None
-    return Location(fs, path.rstrip("/"))
+        yield
+    except Exception as error:
+        if isinstance(error, OSError) or type(error).__module__.startswith(("botocore", "aiohttp")):
+            raise QfsumError(f"storage failed ({type(error).__name__}: {error}); the same command resumes") from error
+        raise

@@ -1,14 +1,17 @@
 """What several test files need: the example data, the command, and a way to compare outputs."""
 
 import json
+import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from hypothesis import strategies as st
 
+from qfsum.jobs.output import write_parquet
 from qfsum.jobs.storage import locate
 from qfsum.schemas.records import Document
 from qfsum.summarizer.analysis import analyse
@@ -44,14 +47,13 @@ def example_topics():
 
 def write_input(folder, **tables):
     """The example's tables, except those given; None leaves one out."""
-    folder.mkdir(parents=True, exist_ok=True)
     for name in ("topics", "documents", "references"):
         rows = tables[name] if name in tables else example(name)
         if rows is None:
-            (folder / f"{name}.parquet").unlink(missing_ok=True)
+            (locate(folder) / f"{name}.parquet").remove_file()
         else:
             table = rows if isinstance(rows, pa.Table) else pa.Table.from_pylist(rows)
-            pq.write_table(table, folder / f"{name}.parquet")
+            write_parquet(locate(folder) / f"{name}.parquet", table)
     return folder
 
 
@@ -80,3 +82,32 @@ def manifest(out):
 
 def command(*arguments, **options):
     return subprocess.run([*QFSUM, *map(str, arguments)], capture_output=True, text=True, timeout=180, **options)
+
+
+def start(*arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([*QFSUM, *map(str, arguments)], text=True, **pipes, **options)
+
+
+def faulty(**variables):
+    """An environment in which tests/faults/sitecustomize.py injects faults."""
+    return os.environ | {name: str(value) for name, value in {"PYTHONPATH": ROOT / "tests/faults", **variables}.items()}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def assert_sound(out):
+    """What must hold at every instant: tables are readable, repeat nothing, and agree if the run is complete."""
+    rows = {table: read(out, table) if (locate(out) / table).children() else [] for table in TABLES}
+    for table, key in ("summaries", "topic_id"), ("sentences", "position"), ("metrics", "metric"):
+        keys = [(row["topic_id"], row[key]) for row in rows[table]]
+        assert len(set(keys)) == len(keys)
+    if (locate(out) / "run.json").exists() and manifest(out)["complete"]:
+        fingerprints = {table: {row["fingerprint"] for row in rows[table]} for table in TABLES}
+        assert fingerprints["sentences"] == {row["fingerprint"] for row in rows["summaries"] if row["summary"]}
+        assert fingerprints["metrics"] <= fingerprints["summaries"]

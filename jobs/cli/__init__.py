@@ -1,7 +1,7 @@
 """The `qfsum` command. Commands import the heavy libraries only when they run."""
 
-import logging
 import os
+import signal
 import sys
 
 import click
@@ -12,6 +12,7 @@ from qfsum.jobs.cli.run import run
 from qfsum.jobs.cli.settings import settings
 from qfsum.jobs.cli.summarize import summarize
 from qfsum.jobs.cli.wordnet import wordnet
+from qfsum.jobs.logs import logger, start_logging
 from qfsum.schemas.errors import QfsumError
 
 
@@ -26,11 +27,16 @@ def cli() -> None:
 def main() -> None:
     # The matrices are small, and the job spreads over processes; BLAS threads would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    logger = logging.getLogger("qfsum")
-    logger.addHandler(logging.StreamHandler())
-    logger.setLevel(logging.INFO)
+    start_logging()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        cli(prog_name="qfsum")
+        cli(prog_name="qfsum", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        logger.error("stopped by a signal; the same command resumes")
+        sys.exit(QfsumError.exit_status)
     except QfsumError as error:
         logger.error("error: %s", error)
         sys.exit(error.exit_status)

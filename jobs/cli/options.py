@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from qfsum.jobs.logs import set_format
+
 Command = Callable[..., Any]
 
 
@@ -72,4 +74,21 @@ job_options = _together(
     wordnet_option,
     click.option("--workers", type=int, help="Local processes; 1 is this one.  [default: by size of input]"),
     click.option("--scheduler", metavar="ADDRESS", help="Use a running Dask cluster."),
+    click.option("--wait", default=600.0, show_default=True, help="Seconds that the cluster may have no worker."),
+    click.option("--deadline", default=600.0, show_default=True, help="Seconds that one topic may take."),
+    click.option("--reuse", metavar="EARLIER_OUT", help="Take unchanged results from an earlier output."),
+    click.option("--only", metavar="TOPIC_ID", multiple=True, help="Run just this topic, and keep the others' rows."),
+    click.option("--delta", metavar="URL", help="Also publish the tables there as Delta Lake tables."),
+    click.option("--force", is_flag=True, help="Go on although many topics would be lost or OUT holds other files."),
+    click.option("--dry-run", is_flag=True, help="Check the input, and say what would be computed and why."),
+    click.option(
+        "--log-format",
+        type=click.Choice(["text", "json"]),
+        default="text",
+        show_default=True,
+        is_eager=True,
+        expose_value=False,
+        callback=lambda context, option, value: set_format(value),
+        help="Progress and closing lines as text, or as one JSON object a line.",
+    ),
 )

@@ -9,6 +9,7 @@ import click
 
 import qfsum
 from qfsum.jobs.cli.options import job_options
+from qfsum.jobs.logs import is_json
 
 if TYPE_CHECKING:
     from qfsum.jobs.manifest import Manifest
@@ -24,12 +25,21 @@ def run(**options: Any) -> None:
     INPUT is a folder or URL with the tables topics, documents and, optionally, references.
     """
     manifest = qfsum.run(**options)
-    click.echo("\n".join(closing_lines(manifest)))
+    finish(manifest, closing_lines(manifest))
+
+
+def finish(manifest: Manifest, lines: list[str]) -> None:
+    import msgspec
+
+    click.echo(msgspec.json.encode(manifest) if is_json() else "\n".join(lines))
     sys.exit(SOME_FAILED if manifest.failed else 0)
 
 
 def closing_lines(manifest: Manifest) -> list[str]:
     total = manifest.computed + manifest.reused + manifest.failed
+    if not manifest.complete:
+        causes = "".join(f"\n  {count} {cause}" for cause, count in manifest.changes.items())
+        return [f"Dry run: {manifest.computed} of {total} topics would be computed, {manifest.reused} reused{causes}"]
     lines = [
         f"{total} topics in {manifest.seconds['total']:.1f} s: "
         f"{manifest.computed} computed, {manifest.reused} reused, {manifest.failed} failed",

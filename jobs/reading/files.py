@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from qfsum.jobs.delta import DELTA_LOG, current_files
 from qfsum.jobs.reading.formats import format_of
 from qfsum.jobs.storage import Location
 from qfsum.schemas.errors import InputError
@@ -37,10 +38,19 @@ def list_files(table: Location) -> list[File]:
     if not table.exists():
         raise InputError(f"{table} does not exist")
     details = table.fs.info(table.path)
-    files = list(_walk(table, ())) if details["type"] == "directory" else [File(table, details["size"])]
+    if details["type"] != "directory":
+        return [File(table, details["size"])]
+    files = list(_delta_files(table) if (table / DELTA_LOG).exists() else _walk(table, ()))
     if not files:
         raise InputError(f"{table} holds no data files")
     return files
+
+
+def _delta_files(table: Location) -> Iterator[File]:
+    for path, size, values in current_files(table):
+        yield File(
+            table / path, size, tuple((key, None if value is None else str(value)) for key, value in values.items())
+        )
 
 
 def _walk(folder: Location, partition: Partition) -> Iterator[File]:

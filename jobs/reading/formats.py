@@ -21,7 +21,7 @@ def open_parquet(file: Location) -> Iterator[pq.ParquetFile]:
     try:
         with file.open() as source:
             # Writers put hundreds of MB in one row group; a small buffer streams it.
-            yield pq.ParquetFile(source, pre_buffer=False, buffer_size=1 << 20)
+            yield pq.ParquetFile(source, pre_buffer=False, buffer_size=1 << (20 if file.is_local else 23))
     except (pa.ArrowInvalid, OSError) as error:
         # Arrow reports damaged pages as a bare OSError; a storage fault has a number or a subclass.
         if isinstance(error, OSError) and (error.errno or type(error) is not OSError):

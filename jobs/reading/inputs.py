@@ -54,13 +54,13 @@ def open_inputs(options: Options) -> Inputs:
 
 def _files(options: Options, name: str) -> list[File]:
     if (given := getattr(options, name)) is not None:
-        return list_files(locate(given))
-    table = find_table(locate(options.input), name) if options.input is not None else None
+        return list_files(locate(given, options.filesystem))
+    table = find_table(locate(options.input, options.filesystem), name) if options.input is not None else None
     return list_files(table) if table else []
 
 
 def _missing(options: Options, name: str) -> InputError:
-    where = f"{locate(options.input)} has no" if options.input is not None else "there is no"
+    where = f"{locate(options.input, options.filesystem)} has no" if options.input is not None else "there is no"
     return InputError(f"{where} table {name!r} ({name}.parquet or {name}/); point at it with --{name}")
 
 
@@ -128,7 +128,7 @@ def _join_key(documents: Source, topics: pa.Table) -> str | None:
 
 
 def _kept_names(options: Options) -> list[str]:
-    names = [options.keep_columns] if isinstance(options.keep_columns, str) else options.keep_columns
+    names = options.keep_columns
     always_kept = {"doc_id", "title", "date"}
     for name in names:
         if name.lower() in {*SENTENCES.names, "config_id"} - always_kept:
