@@ -43,18 +43,23 @@ def summarize_pending(job: Job, plan: Plan, changes: Changes) -> Receipt:
             Shard(str(number), buckets[bucket], rows, used, job.wordnet_hash, output, job.options.deadline, here)
         )
     total = Receipt()
-    while shards:
-        shards = _run_shards(job, shards, total, len(changes.results))
+    run = partial(_run_shards, job, total, len(changes.results))
+    # Dask also blames tasks that only stood by, so a topic has failed only once it has killed workers alone.
+    while suspects := run(shards):
+        shards = [half for shard in suspects if len(shard.results) > 1 for half in _halves(shard)]
+        for shard in suspects:
+            if len(shard.results) == 1 and run([shard]) and run([replace(shard, is_fatal=True)]):
+                raise QfsumError("workers keep dying, even on tasks that summarize nothing")
     return total
 
 
-def _run_shards(job: Job, shards: list[Shard], total: Receipt, results: int) -> list[Shard]:
-    """Returns the shards to try again."""
+def _run_shards(job: Job, total: Receipt, results: int, shards: list[Shard]) -> list[Shard]:
+    """Returns the shards whose workers died."""
     again: list[Shard] = []
 
     def handle(number: int, receipt: Receipt | WorkersKilled) -> None:
         if isinstance(receipt, WorkersKilled):
-            again.extend(_halves(shards[number]))
+            again.append(shards[number])
             return
         total.add(receipt)
         if total.is_hopeless or total.fresh_failures >= max(_MIN_FAILURES, results // 2 + 1):
@@ -67,11 +72,6 @@ def _run_shards(job: Job, shards: list[Shard], total: Receipt, results: int) -> 
 
 
 def _halves(shard: Shard) -> list[Shard]:
-    """Dask also blames tasks that only stood by, so a topic has failed only once it has killed workers alone."""
-    if shard.is_fatal:
-        raise QfsumError("workers keep dying, even on tasks that summarize nothing")
-    if len(shard.results) == 1:
-        return [replace(shard, is_fatal=True)]
     halves = np.array_split(np.arange(len(shard.results)), 2)
     return [
         replace(shard, name=f"{shard.name}.{side}", results=shard.results.take(rows))

@@ -26,7 +26,7 @@ def test_each_kind_of_change_computes_only_what_it_touches(root, undisturbed):
     tables = {}
     for change, expected in [
         ({"topics": edited(TOPICS, 0, query="Who died?")}, {"query changed": 1}),
-        ({"documents": edited(DOCUMENTS, -1, text="Tickets sold out.")}, {"documents changed": 1}),
+        ({"documents": edited(DOCUMENTS, len(DOCUMENTS) - 1, text="Tickets sold out.")}, {"documents changed": 1}),
         ({"references": edited(REFERENCES, 2, text="A levee.")}, {"references or scoring changed": 1}),
         ({"topics": edited(TOPICS, 0, query="Who died?")[:-1]}, {"gone": 1}),
     ]:

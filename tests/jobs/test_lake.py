@@ -32,7 +32,7 @@ def test_each_run_is_one_commit_to_each_delta_table(root):
         for table in TABLES:
             delta = deltalake.DeltaTable(f"{root}/delta/{table}", storage_options=HTTP)
             assert delta.version() == version
-            assert sorted(delta.to_pyarrow_table().to_pylist(), key=repr) == sorted(
+            assert sorted(delta.to_pyarrow_dataset().to_table().to_pylist(), key=repr) == sorted(
                 read(f"{root}/out", table), key=repr
             )
 
