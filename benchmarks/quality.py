@@ -6,7 +6,6 @@ python benchmarks/quality.py pooled FOLDER
 """
 
 import argparse
-import random
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -21,8 +20,7 @@ from qfsum.jobs.artifact import open_wordnet
 from qfsum.schemas.config import resolve
 from qfsum.summarizer.analysis import analyse
 from qfsum.summarizer.model.weights import shipped_weights
-from qfsum.summarizer.ordering.fitting import reference_sentences
-from qfsum.summarizer.ordering.tau import kendall_tau
+from qfsum.summarizer.ordering.evaluation import ordering_tau
 from qfsum.summarizer.pipeline import summarize_topic
 from qfsum.summarizer.single import as_documents
 from qfsum.summarizer.steps import Steps
@@ -71,12 +69,10 @@ def ordering(topics: Sequence[Topic], arguments: argparse.Namespace) -> None:
         taus = []
         for topic in topics:
             documents = [document if dated else {"text": document["text"]} for document in topic.documents]
-            own = []
-            for sentences in map(reference_sentences, topic.references):
-                shuffled = random.Random(0).sample(sentences, len(sentences))
-                ordered = qfsum.order(shuffled, documents, topic.query, method=method)
-                own.append(kendall_tau([sentences.index(sentence) for sentence in ordered]))
-            taus.append(fmean(own))
+            settings = resolve(settings={"ordering.method": method})
+            taus.append(
+                ordering_tau(topic.references, as_documents(documents), topic.query, settings, shipped_weights())
+            )
         print(f"| {method}{'' if dated else ', without dates'} | {interval(taus, topics, 3)} |", flush=True)
 
 

@@ -4,7 +4,7 @@ import signal
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -15,15 +15,20 @@ from qfsum.summarizer import pipeline
 from qfsum.summarizer.analysis import Collection, analyse
 from qfsum.summarizer.documents import canonical
 from qfsum.summarizer.model.weights import parse_weights
+from qfsum.summarizer.ordering.evaluation import ordering_tau
 from qfsum.summarizer.steps import Steps
 from qfsum.summarizer.wordnet import cache
+from qfsum.summarizer.wordnet.lookup import WordNet
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """`shuffled` are references to evaluate the ordering method on, after the summary is made."""
+
     query: str
     settings: Settings
     weights: bytes
+    shuffled: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +79,18 @@ def answer_each(work: Work, step: Steps) -> Iterator[Summary | None]:
     yield None
     for request in work.requests:
         if isinstance(collection, Collection):
-            arguments = collection, request.query, request.settings, wordnet, parse_weights(request.weights), step
-            yield _attempt(work.deadline, pipeline.summarize_topic, *arguments)
+            yield _attempt(work.deadline, _answer, collection, request, wordnet, step)
         else:
             yield collection
+
+
+def _answer(collection: Collection, request: Request, wordnet: WordNet, step: Steps) -> Summary:
+    weights = parse_weights(request.weights)
+    summary = pipeline.summarize_topic(collection, request.query, request.settings, wordnet, weights, step)
+    if not request.shuffled:
+        return summary
+    tau = ordering_tau(request.shuffled, collection.documents, request.query, request.settings, weights)
+    return replace(summary, ordering_tau=tau)
 
 
 def _attempt(deadline: float, call: Callable[..., Any], *arguments: Any) -> Any:

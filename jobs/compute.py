@@ -17,6 +17,7 @@ from qfsum.jobs.options import Configuration
 from qfsum.jobs.output import Output
 from qfsum.jobs.reading.tables import KEPT
 from qfsum.jobs.sandbox import answer_in_child
+from qfsum.jobs.scoring import reference_texts
 from qfsum.jobs.spill import Bucket
 from qfsum.schemas.errors import QfsumError
 from qfsum.schemas.records import Document, Summary
@@ -31,10 +32,12 @@ class Shard:
     """`results` are pending rows of `Changes.results`, by collection and topic.
 
     With `here`, it is summarized in the task's own process. One that `is_fatal` is only recorded as failed.
+    `references` is empty unless the ordering is to be evaluated.
     """
 
     name: str
     documents: Bucket
+    references: Bucket
     results: pa.Table
     configurations: Mapping[int, Configuration]
     wordnet_hash: str
@@ -71,11 +74,13 @@ class Receipt:
 
 def compute_shard(shard: Shard) -> Receipt:
     collections = {} if shard.is_fatal else shard.documents.read()
+    references = {topic: reference_texts(rows) for topic, rows in shard.references.read().items()}
     receipt = Receipt()
     records = []
     for collection, group in groupby(shard.results.to_pylist(), key=lambda row: row["collection"]):
         rows = list(group)
-        answers = _answer(shard, rows, read_documents(collections[collection]) if collection in collections else [])
+        requests = [_request(row, shard.configurations[row["configuration"]], references) for row in rows]
+        answers = _answer(shard, requests, read_documents(collections[collection]) if collection in collections else [])
         records += [_record(row, summary, shard) for row, summary in zip(rows, answers.summaries, strict=True)]
         receipt.add(_count(records[-len(rows) :], answers.seconds))
         if receipt.is_hopeless:
@@ -84,10 +89,9 @@ def compute_shard(shard: Shard) -> Receipt:
     return receipt
 
 
-def _answer(shard: Shard, rows: Sequence[Mapping[str, Any]], documents: Sequence[Document]) -> Answers:
+def _answer(shard: Shard, requests: Sequence[Request], documents: Sequence[Document]) -> Answers:
     if shard.is_fatal:
         return Answers([Summary("failed", "killed every worker that ran it")], Counter())
-    requests = [_request(row, shard.configurations[row["configuration"]]) for row in rows]
     return (answer_here if shard.here else answer_in_child)(
         Work(documents, requests, shard.wordnet_hash, shard.deadline)
     )
@@ -121,9 +125,9 @@ def query_text(topic: Mapping[str, Any]) -> str:
     return "\n".join(filter(None, (topic["title"], topic["query"])))
 
 
-def _request(row: Mapping[str, Any], configuration: Configuration) -> Request:
+def _request(row: Mapping[str, Any], configuration: Configuration, references: Mapping[int, list[str]]) -> Request:
     settings = msgspec.structs.replace(configuration.settings, words=row["words"])
-    return Request(query_text(row), settings, configuration.weights)
+    return Request(query_text(row), settings, configuration.weights, references.get(row["topic"], ()))
 
 
 def _record(row: Mapping[str, Any], summary: Summary, shard: Shard) -> dict[str, Any]:
@@ -141,6 +145,7 @@ def _record(row: Mapping[str, Any], summary: Summary, shard: Shard) -> dict[str,
         "summary": summary.text,
         "word_count": summary.word_count,
         "expansion": [(term.term, term.weight, term.source) for term in summary.expansion],
+        "ordering_tau": summary.ordering_tau,
         "run_id": shard.output.run_id,
         "computed_at": datetime.now(UTC),
         "sentences": [

@@ -29,7 +29,12 @@ def read_examples(options: Options) -> list[Example]:
             references[row["topic_id"]].update(filter(str.strip, [row["text"] or ""]))
     collections = {name: canonical(rows) for name, rows in documents.items() if any(row.text.strip() for row in rows)}
     examples = [
-        Example(collections[topic["collection_id"]], query_text(topic), tuple(sorted(references[topic["topic_id"]])))
+        Example(
+            topic["topic_id"],
+            collections[topic["collection_id"]],
+            query_text(topic),
+            tuple(sorted(references[topic["topic_id"]])),
+        )
         for topic in inputs.topics.sort_by("collection_id").to_pylist()
         if topic["collection_id"] in collections and references[topic["topic_id"]]
     ]

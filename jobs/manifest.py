@@ -12,6 +12,23 @@ from qfsum.schemas.tables import FORMAT_VERSION
 MANIFEST = "run.json"
 
 
+class SweepResult(msgspec.Struct):
+    """
+    Attributes:
+        varied: the keys that differ between configurations.
+        baseline, best: config_ids.
+        cross_validated: the score by `metric` of picking the best on other collections.
+        fitted_topics: how many of the topics the weights were fitted on.
+    """
+
+    varied: list[str]
+    metric: str
+    baseline: str
+    best: str
+    cross_validated: float | None
+    fitted_topics: int
+
+
 class Manifest(msgspec.Struct, kw_only=True):
     """Counts are of topics, or in a sweep of topic and configuration pairs.
 
@@ -44,6 +61,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     seconds: dict[str, float] = {}
     step_seconds: dict[str, float] = {}
     parts: int
+    sweep: SweepResult | None = None
 
 
 def read_manifest(out: Location) -> Manifest | None:

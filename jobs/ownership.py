@@ -39,7 +39,7 @@ def refuse_mixing(out: Location, earlier: Manifest, schema: pa.Schema, is_limite
     names = pq.read_schema(pa.BufferReader(first.read())).names
     if ("config_id" in names) != ("config_id" in schema.names):
         raise InputError(
-            f"{out} holds the results of a {'sweep' if 'config_id' in names else 'run'}; choose another --out"
+            f"{out} holds the results of a {'sweep' if 'config_id' in names else 'run'}; choose another folder"
         )
     if is_limited and not earlier.complete:
         raise InputError(f"the last run on {out} stopped while writing its tables; finish it before using --only")

@@ -93,7 +93,8 @@ def finish_part(
     summaries = _concat(found["summaries"], output.schemas["summaries"])
     to_score = wanted.filter(wanted["to_score"])
     own = summaries.take(pc.index_in(to_score["fingerprint"], summaries["fingerprint"]))
-    to_score = to_score.append_column("summary", own["summary"]).append_column("status", own["status"])
+    for name in ("summary", "status", "ordering_tau"):
+        to_score = to_score.append_column(name, own[name])
     scores = list(score_results(to_score, references.read(), configurations))
     found["metrics"].append(pa.Table.from_pylist(scores, output.schemas["metrics"]))
     return _write(part, {name: _concat(found[name], output.schemas[name]) for name in TABLES}, published[0])

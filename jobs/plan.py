@@ -11,6 +11,7 @@ from qfsum.jobs.hashing import Hashes, digest
 from qfsum.jobs.job import Job
 from qfsum.jobs.output import part_of
 from qfsum.jobs.scan import Groups, Index, group_by_key, refuse_clashes, scan
+from qfsum.jobs.scoring import metrics_of
 from qfsum.jobs.versions import method_versions
 from qfsum.schemas.errors import InputError
 from qfsum.schemas.settings import Evaluation, Settings
@@ -61,17 +62,20 @@ def list_results(job: Job, collection: Ints, documents: Groups, references: Grou
     topic = np.repeat(np.arange(len(topics)), len(configurations))
     configuration = np.tile(np.arange(len(configurations)), len(topics))
     rows = topics.append_column("documents_hash", _hex(documents.digest[collection]))
-    own = [digest(*row) for row in zip(*rows.to_pydict().values(), strict=True)]
+    columns = list(rows.to_pydict().values())
+    if configurations[0].settings.evaluation.ordering:  # τ is stored with the summary, and depends on the references
+        columns.append(references.digest.tolist())
+    own = [digest(*row) for row in zip(*columns, strict=True)]
     hashes = [settings_hash(entry.settings) for entry in configurations]
     shared = [
-        digest(entry.config_id, hashed, entry.weights, context, method_versions())
+        digest(hashed, entry.weights, context, method_versions())
         for entry, hashed in zip(configurations, hashes, strict=True)
     ]
     fingerprints = [digest(first, second) for first in own for second in shared]
 
     evaluations = [entry.settings.evaluation for entry in configurations]
     referenced = np.bincount(references.group, minlength=len(topics)) > 0
-    scored = referenced[topic] & np.array([each.metrics != "none" for each in evaluations])[configuration]
+    scored = referenced[topic] & np.array([bool(metrics_of(each)) for each in evaluations])[configuration]
     digests = references.digest.tolist()
     scoring = [
         digest(fingerprint, digests[number], evaluations[entry]) if is_scored else None

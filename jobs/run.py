@@ -24,15 +24,24 @@ from qfsum.jobs.storage import Location, locate, storage_faults
 from qfsum.jobs.summarizing import summarize_pending
 from qfsum.jobs.versions import all_versions
 from qfsum.schemas.config import flatten
+from qfsum.schemas.errors import InputError
 from qfsum.schemas.tables import output_schemas
 
+MAX_RESULTS = 20_000_000
 _EXAMPLES_SHOWN = 5
 
 
 @storage_faults()
-def run_job(options: Options, configurations: Sequence[Configuration]) -> Manifest:
+def run_job(
+    options: Options, configurations: Sequence[Configuration], conclude: Callable[[Job, Manifest], None] | None = None
+) -> Manifest:
+    """`conclude` adds to the output once the tables are in place, and before the run counts as complete."""
     started = perf_counter()
     inputs = open_inputs(options)
+    if conclude and not inputs.references.files:
+        raise InputError("a sweep needs a references table to rank its configurations; point at it with --references")
+    if (results := len(inputs.topics) * len(configurations)) > MAX_RESULTS:
+        raise InputError(f"{results:,} summaries are asked for, and the limit of one job is {MAX_RESULTS:,}; split it")
     out = locate(options.out, options.filesystem)
     refuse_foreign_files(out, options.force)
     if options.delta:
@@ -55,6 +64,9 @@ def run_job(options: Options, configurations: Sequence[Configuration]) -> Manife
             refuse_losses(changes)
         if not options.dry_run:
             _carry_out(job, plan, changes, manifest, confirm_lock)
+            if conclude:
+                conclude(job, manifest)
+            output.staging.remove_folder()
             manifest.complete, manifest.finished_at = True, datetime.now(UTC)
         manifest.seconds = {**executor.seconds, "total": perf_counter() - started}
         if manifest.complete:
@@ -71,6 +83,7 @@ def _open_output(options: Options, out: Location, inputs: Inputs, configurations
     if options.reuse is not None:
         # Yesterday's folder is missing on the first day, and after a day that failed.
         if other := read_manifest(folder := locate(options.reuse, options.filesystem)):
+            refuse_mixing(folder, other, schemas["sentences"], is_limited=False)
             reuse = folder, other.parts
         else:
             logger.warning("%s holds no earlier run, so there is nothing to reuse", folder)
@@ -128,4 +141,3 @@ def _carry_out(job: Job, plan: Plan, changes: Changes, manifest: Manifest, confi
     replace_parts(job, finished, confirm_lock)
     if job.options.delta:
         delta.publish(job.output, locate(job.options.delta))
-    job.output.staging.remove_folder()

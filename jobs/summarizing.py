@@ -13,7 +13,7 @@ from qfsum.jobs.executor import WorkersKilled
 from qfsum.jobs.job import Job
 from qfsum.jobs.plan import Plan
 from qfsum.jobs.shards import pack
-from qfsum.jobs.spill import spill
+from qfsum.jobs.spill import NO_BUCKET, spill
 from qfsum.schemas.errors import QfsumError
 
 # A run of fewer results is soon over anyway, and its failed rows say more than an error would.
@@ -28,6 +28,12 @@ def summarize_pending(job: Job, plan: Plan, changes: Changes) -> Receipt:
         plan.documents, plan.collections, packing.bucket_of_collection, packing.buckets, folder, job.executor
     )
 
+    bucket_of_topic = np.full(len(plan.referenced.size), NO_BUCKET)
+    if job.configurations[0].settings.evaluation.ordering:
+        bucket_of_topic[pending["topic"].to_numpy()] = packing.bucket_of_collection[pending["collection"].to_numpy()]
+    folder = output.scratch / "shuffled"
+    references = spill(plan.references, plan.referenced, bucket_of_topic, packing.buckets, folder, job.executor)
+
     # `--workers 1` summarizes in the calling process. A topic that killed that process would kill every resume too,
     # so after a death or a failure it gives way to the child process that all other runs use.
     in_flight = output.staging / "in-process"
@@ -40,7 +46,17 @@ def summarize_pending(job: Job, plan: Plan, changes: Changes) -> Receipt:
     for number, (bucket, rows) in enumerate(packing.shards):
         used = {entry: job.configurations[entry] for entry in rows["configuration"].unique().to_pylist()}
         shards.append(
-            Shard(str(number), buckets[bucket], rows, used, job.wordnet_hash, output, job.options.deadline, here)
+            Shard(
+                str(number),
+                buckets[bucket],
+                references[bucket],
+                rows,
+                used,
+                job.wordnet_hash,
+                output,
+                job.options.deadline,
+                here,
+            )
         )
     total = Receipt()
     run = partial(_run_shards, job, total, len(changes.results))

@@ -11,4 +11,15 @@ _PAPER = {
     "ordering.method": "ho",
 }
 
-PRESETS: dict[str, dict[str, Any]] = {"default": {}, "paper": _PAPER}
+# The first paper's baselines.
+_PLAIN = _PAPER | {f"expansion.{source}": 0 for source in ("wordnet", "mean", "variance", "textrank")}
+_UNRANKED = _PLAIN | {"selection.penalty": 0, "selection.min_terms": 0, "ordering.method": "rank"}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "paper": _PAPER,
+    "random": _UNRANKED | {"ranking.method": "random"},
+    "lead": _UNRANKED | {"ranking.method": "lead"},
+    "textrank": _PLAIN | {"ranking.method": "textrank"},
+    "qe-textrank": _PLAIN | {"ranking.method": "textrank", "expansion.textrank": 0.4},
+}

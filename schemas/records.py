@@ -55,6 +55,7 @@ class Summary:
     sentences: tuple[Sentence, ...] = ()
     expansion: tuple[ExpansionTerm, ...] = ()
     candidates: tuple[Sentence, ...] = ()
+    ordering_tau: float | None = None
 
     @property
     def text(self) -> str:

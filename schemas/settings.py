@@ -95,6 +95,7 @@ class Evaluation(Section, frozen=True):
         about("`standard` is ROUGE-1, -2 and -SU4; `all` adds ROUGE-L and -W-1.2"),
     ] = "standard"
     cut: Annotated[bool, about("Cut summary and references at the budget before scoring")] = True
+    ordering: Annotated[bool, about("Also score the ordering method, by Kendall's τ on shuffled references")] = False
 
 
 class Output(Section, frozen=True):

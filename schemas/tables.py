@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 FORMAT_VERSION = 1
+FORMAT_METADATA = {"qfsum.format_version": str(FORMAT_VERSION)}
 TIME = pa.timestamp("us", "UTC")
 
 # Input columns under their standard names, in the types that the job reads them as.
@@ -23,11 +24,19 @@ INPUT_COLUMNS: dict[str, dict[str, pa.DataType]] = {
         "text": pa.large_string(),
     },
     "references": {"topic_id": pa.string(), "reference_id": pa.string(), "text": pa.large_string()},
+    "summaries": {
+        "topic_id": pa.string(),
+        "summary": pa.large_string(),
+        "collection_id": pa.string(),
+        "words": pa.int64(),
+        "config_id": pa.string(),
+    },
 }
 REQUIRED_COLUMNS = {
     "topics": ("topic_id", "query"),
     "documents": ("text",),
     "references": ("topic_id", "text"),
+    "summaries": ("topic_id", "summary"),
 }
 
 _EXPANSION_TERM = pa.struct({"term": pa.string(), "weight": pa.float64(), "source": pa.string()})
@@ -45,6 +54,7 @@ SUMMARIES = pa.schema(
         "word_count": pa.int32(),
         "words": pa.int32(),
         "expansion": pa.list_(pa.field("element", _EXPANSION_TERM)),
+        "ordering_tau": pa.float64(),
         "run_id": pa.string(),
         "computed_at": TIME,
         "settings_hash": pa.string(),
@@ -84,5 +94,4 @@ def output_schemas(kept: pa.Schema, sweep: bool) -> dict[str, pa.Schema]:
     """The three tables' schemas, with the `kept` document columns and, in a sweep, `config_id`."""
     config = [pa.field("config_id", pa.string())] * sweep
     fields = {"summaries": [*SUMMARIES], "sentences": [*SENTENCES, *kept], "metrics": [*METRICS]}
-    metadata = {"qfsum.format_version": str(FORMAT_VERSION)}
-    return {name: pa.schema([*config, *fields[name]], metadata) for name in TABLES}
+    return {name: pa.schema([*config, *fields[name]], FORMAT_METADATA) for name in TABLES}

@@ -11,7 +11,7 @@ from qfsum.schemas.records import Document, Sentence, Summary
 from qfsum.schemas.settings import Settings
 from qfsum.summarizer.analysis import analyse
 from qfsum.summarizer.documents import canonical, content_id
-from qfsum.summarizer.model.weights import Weights, parse_weights, read_weights
+from qfsum.summarizer.model.weights import Weights, load_weights
 from qfsum.summarizer.ordering import order_sentences
 from qfsum.summarizer.pipeline import summarize_topic
 from qfsum.summarizer.query import parse_query
@@ -26,11 +26,13 @@ _STANDARD = ("doc_id", "text", "title", "date")
 def summarize(query: str, documents: Iterable[Source], settings: Settings, wordnet: WordNet) -> Summary:
     if not isinstance(query, str):
         raise InputError(f"the query must be a string, not {type(query).__name__}")
-    return summarize_topic(analyse(as_documents(documents)), query, settings, wordnet, _weights(settings), Steps())
+    return summarize_topic(
+        analyse(as_documents(documents)), query, settings, wordnet, load_weights(settings.weights), Steps()
+    )
 
 
 def reading_order(
-    sentences: Sequence[str | Sentence], documents: Iterable[Source], query: str, settings: Settings
+    sentences: Sequence[str | Sentence], documents: Iterable[Source], query: str, settings: Settings, weights: Weights
 ) -> list[int]:
     """Indices of `sentences`. Only rank order depends on the order that they come in."""
     texts = [sentence if isinstance(sentence, str) else sentence.text for sentence in sentences]
@@ -41,13 +43,9 @@ def reading_order(
     if not len(collection):
         return []
     first = len(collection) - len(texts)
-    chosen, network = first + np.arange(len(texts)), _weights(settings).ordering
+    chosen, network = first + np.arange(len(texts)), weights.ordering
     order = order_sentences(collection, vectorize(collection), chosen, parse_query(query), settings.ordering, network)
     return [given[index - first] for index in order]
-
-
-def _weights(settings: Settings) -> Weights:
-    return parse_weights(read_weights(settings.weights))
 
 
 def as_documents(sources: Iterable[Source]) -> tuple[Document, ...]:

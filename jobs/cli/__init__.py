@@ -7,17 +7,22 @@ import sys
 import click
 
 from qfsum import __version__
+from qfsum.jobs.cli.evaluate import evaluate
 from qfsum.jobs.cli.fit import fit
+from qfsum.jobs.cli.imports import imports
+from qfsum.jobs.cli.report import report
 from qfsum.jobs.cli.run import run
 from qfsum.jobs.cli.settings import settings
 from qfsum.jobs.cli.summarize import summarize
+from qfsum.jobs.cli.sweep import sweep
 from qfsum.jobs.cli.wordnet import wordnet
 from qfsum.jobs.logs import logger, start_logging
 from qfsum.schemas.errors import QfsumError
 
 
 @click.group(
-    commands=[fit, run, summarize, settings, wordnet], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[evaluate, fit, imports, report, run, summarize, sweep, settings, wordnet],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)
 def cli() -> None:

@@ -35,18 +35,18 @@ def finish(manifest: Manifest, lines: list[str]) -> None:
     sys.exit(SOME_FAILED if manifest.failed else 0)
 
 
-def closing_lines(manifest: Manifest) -> list[str]:
+def closing_lines(manifest: Manifest, unit: str = "topics") -> list[str]:
     total = manifest.computed + manifest.reused + manifest.failed
     if not manifest.complete:
         causes = "".join(f"\n  {count} {cause}" for cause, count in manifest.changes.items())
-        return [f"Dry run: {manifest.computed} of {total} topics would be computed, {manifest.reused} reused{causes}"]
+        return [f"Dry run: {manifest.computed} of {total} {unit} would be computed, {manifest.reused} reused{causes}"]
     lines = [
-        f"{total} topics in {manifest.seconds['total']:.1f} s: "
+        f"{total} {unit} in {manifest.seconds['total']:.1f} s: "
         f"{manifest.computed} computed, {manifest.reused} reused, {manifest.failed} failed",
         "Status: " + ", ".join(f"{count} {status}" for status, count in sorted(manifest.statuses.items())),
     ]
     if unmatched := [f"{count} {name}" for name, count in manifest.unmatched.items() if count]:
         lines.append("Matched nothing: " + ", ".join(unmatched))
-    if manifest.rouge:
+    if manifest.rouge and not manifest.sweep:
         lines.append("Mean F1 × 100: " + ", ".join(f"{name} {100 * f1:.2f}" for name, f1 in manifest.rouge.items()))
     return [*lines, f"Output: {manifest.out}"]

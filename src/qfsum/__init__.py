@@ -31,6 +31,7 @@ __all__ = [
     "rouge",
     "run",
     "summarize",
+    "sweep",
 ]
 
 AnyPath = str | PathLike[str]
@@ -78,13 +79,16 @@ def order(
     `method` is short for the setting `ordering.method`.
     """
     from qfsum.schemas.config import resolve
+    from qfsum.summarizer.model.weights import load_weights
     from qfsum.summarizer.single import reading_order
 
     if isinstance(sentences, str):
         raise InputError("sentences must be a list of sentences, not one string")
     resolved = resolve(preset, config, {**(settings or {}), **({"ordering.method": method} if method else {})})
     given = list(sentences)
-    return [given[index] for index in reading_order(given, documents, query or "", resolved)]
+    return [
+        given[index] for index in reading_order(given, documents, query or "", resolved, load_weights(resolved.weights))
+    ]
 
 
 def rouge(
@@ -135,3 +139,25 @@ def run(
     return run_job(
         Options(input, out, client=client, **options), [Configuration(resolved, read_weights(resolved.weights))]
     )
+
+
+def sweep(
+    input: AnyPath | None,
+    grid: AnyPath | Mapping[str, Any],
+    out: AnyPath,
+    client: Client | None = None,
+    *,
+    words: int | None = None,
+    preset: str | None = None,
+    config: AnyPath | None = None,
+    settings: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Manifest:
+    """As `run`, for each configuration of `grid`, a TOML file or its contents. Also writes `out`/leaderboard."""
+    from qfsum.jobs.options import Options
+    from qfsum.jobs.sweep import run_sweep
+    from qfsum.jobs.sweep.grid import read_grid
+    from qfsum.schemas.config import resolve
+
+    configurations = read_grid(grid, preset, lambda name: resolve(name, config, settings, words))
+    return run_sweep(Options(input, out, client=client, **options), configurations)

@@ -22,7 +22,7 @@ from qfsum.summarizer.model.gram_features import Pairs, find_pairs, pair_feature
 from qfsum.summarizer.model.lexicon import Lexicon
 from qfsum.summarizer.model.network import Network, fit_network, poisson_mean
 from qfsum.summarizer.model.sentence_features import describe
-from qfsum.summarizer.model.weights import format_weights, shipped_weights
+from qfsum.summarizer.model.weights import format_weights, shipped_weights, topic_mark
 from qfsum.summarizer.ordering.fitting import fit_ordering
 from qfsum.summarizer.pipeline import gather_evidence
 from qfsum.summarizer.query import parse_query
@@ -43,6 +43,7 @@ _WORD_SHARE = 0.35
 class Example:
     """Examples on one collection share the `documents` object, and stand together."""
 
+    topic_id: str
     documents: tuple[Document, ...]
     query: str
     references: tuple[str, ...]
@@ -79,6 +80,7 @@ class _Lesson:
 
 def fit_weights(sets: Sequence[Sequence[Example]], wordnet: WordNet) -> bytes:
     """The weights file. Each of `sets` counts as much as any other, and the same input gives the same file."""
+    marks = " ".join(sorted({topic_mark(each.topic_id, each.query) for examples in sets for each in examples}))
     sets = [examples[:: -(-len(examples) // _MAX_TOPICS)] for examples in sets]
     grouped = [[list(group) for _, group in groupby(examples, lambda each: id(each.documents))] for examples in sets]
     samples = [
@@ -103,7 +105,8 @@ def fit_weights(sets: Sequence[Sequence[Example]], wordnet: WordNet) -> bytes:
     )
     networks = _fit_networks(lessons) | {"ordering": ordering or shipped_weights().ordering}
     return format_weights(
-        {name: network.to_json() for name, network in networks.items()} | {"lexicon": fit_lexicon(samples, wordnet)}
+        {name: network.to_json() for name, network in networks.items()}
+        | {"lexicon": fit_lexicon(samples, wordnet), "fitted_on": marks}
     )
 
 

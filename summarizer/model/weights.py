@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import xxhash
 
 from qfsum.schemas.errors import InputError
 from qfsum.summarizer.model.lexicon import Lexicon
@@ -21,11 +22,14 @@ _SHIPPED = Path(__file__).with_name("weights.json")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Weights:
+    """`fitted_on` holds the `topic_mark` of each training topic, so that an evaluation can warn of them."""
+
     lexicon: Lexicon
     sentences: Network
     words: Network
     pairs: Network
     ordering: Network
+    fitted_on: frozenset[str]
 
 
 def read_weights(path: str) -> bytes:
@@ -45,6 +49,14 @@ def read_weights(path: str) -> bytes:
     return data
 
 
+def load_weights(path: str) -> Weights:
+    return parse_weights(read_weights(path))
+
+
+def topic_mark(topic_id: str, query: str) -> str:
+    return xxhash.xxh32_hexdigest(f"{topic_id}\0{query}".encode())
+
+
 @lru_cache(maxsize=8)
 def parse_weights(data: bytes) -> Weights:
     if not data:
@@ -53,7 +65,9 @@ def parse_weights(data: bytes) -> Weights:
     if tree["format_version"] != FORMAT_VERSION:
         raise ValueError(f"its format version is {tree['format_version']}, not {FORMAT_VERSION}")
     networks = {name: Network.from_json(tree[name]) for name in NETWORKS}
-    return Weights(Lexicon.from_json(tree["lexicon"]), **networks)
+    return Weights(
+        Lexicon.from_json(tree["lexicon"]), **networks, fitted_on=frozenset(tree.get("fitted_on", "").split())
+    )
 
 
 @cache
