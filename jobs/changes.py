@@ -82,18 +82,22 @@ def _causes(results: pa.Table, earlier: pa.Table) -> pa.Array:
         FAILED_BEFORE: np.asarray(pc.is_in(results["fingerprint"], failed)),
         "new": np.asarray(before["topic_id"].is_null()),
         "query changed": differs("query", "title"),
-        "documents changed": differs("documents_hash"),
+        "documents changed": differs("documents_hash", "document_count", "match_strength"),
         "settings changed": differs("settings_hash", "words"),
         "method or weights changed, or an interrupted run": np.ones(len(results), bool),
     }
     return pa.array(list(causes)).take(np.argmax(list(causes.values()), axis=0))
 
 
-def refuse_losses(changes: Changes, found_empty: Sequence[str] = ()) -> None:
-    """A half-landed or wrong input must not wipe good results."""
+def refuse_losses(job: Job, changes: Changes, found_empty: Sequence[str] = ()) -> None:
+    """A half-landed or wrong input must not wipe good results. In a date window, a quiet day empties topics too."""
+    if job.options.force:
+        return
     earlier = changes.earlier
     had_summary = earlier.filter(pc.greater(earlier["word_count"], 0))
-    emptied = rows_with(had_summary, "topic_id", pa.array([*changes.empty, *found_empty], pa.string()))
+    emptied = rows_with(
+        had_summary, "topic_id", pa.array([] if job.inputs.window else [*changes.empty, *found_empty], pa.string())
+    )
     lost = [*changes.gone, *emptied["topic_id"].unique().to_pylist()]
     if len(lost) > _MAX_LOSS * (total := len(earlier["topic_id"].unique())):
         raise InputError(

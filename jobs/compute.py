@@ -15,9 +15,11 @@ from qfsum.jobs.answering import Answers, Request, Work, answer_here
 from qfsum.jobs.changes import FAILED_BEFORE
 from qfsum.jobs.options import Configuration
 from qfsum.jobs.output import Output
+from qfsum.jobs.reading.inputs import query_text
 from qfsum.jobs.reading.tables import KEPT
 from qfsum.jobs.sandbox import answer_in_child
 from qfsum.jobs.scoring import reference_texts
+from qfsum.jobs.shards import MAX_COLLECTION_BYTES
 from qfsum.jobs.spill import Bucket
 from qfsum.schemas.errors import QfsumError
 from qfsum.schemas.records import Document, Summary
@@ -25,6 +27,7 @@ from qfsum.summarizer.documents import content_id
 
 # When this many collections have failed, and they are most of those tried, the fault is not in the topics.
 _HOPELESS_COLLECTIONS = 20
+_SEARCH_REACH = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +83,12 @@ def compute_shard(shard: Shard) -> Receipt:
     for collection, group in groupby(shard.results.to_pylist(), key=lambda row: row["collection"]):
         rows = list(group)
         requests = [_request(row, shard.configurations[row["configuration"]], references) for row in rows]
-        answers = _answer(shard, requests, read_documents(collections[collection]) if collection in collections else [])
+        if settled := _settled(shard, rows[0]):
+            answers = Answers([settled] * len(rows), Counter())
+        else:
+            documents = read_documents(collections[collection]) if collection in collections else []
+            work = Work(documents, requests, shard.wordnet_hash, shard.deadline)
+            answers = (answer_here if shard.here else answer_in_child)(work)
         records += [_record(row, summary, shard) for row, summary in zip(rows, answers.summaries, strict=True)]
         receipt.add(_count(records[-len(rows) :], answers.seconds))
         if receipt.is_hopeless:
@@ -89,12 +97,17 @@ def compute_shard(shard: Shard) -> Receipt:
     return receipt
 
 
-def _answer(shard: Shard, requests: Sequence[Request], documents: Sequence[Document]) -> Answers:
+def _settled(shard: Shard, row: Mapping[str, Any]) -> Summary | None:
+    """The result for all of a collection's topics, where it takes no summarizing."""
     if shard.is_fatal:
-        return Answers([Summary("failed", "killed every worker that ran it")], Counter())
-    return (answer_here if shard.here else answer_in_child)(
-        Work(documents, requests, shard.wordnet_hash, shard.deadline)
-    )
+        return Summary("failed", "killed every worker that ran it")
+    if row["size"] > MAX_COLLECTION_BYTES:
+        return Summary(
+            "failed", f"a document has {row['size'] >> 20} MB, and the limit is {MAX_COLLECTION_BYTES >> 20}"
+        )
+    if row["is_searched"] and not row["document_count"]:
+        return Summary("no_match", "no document is about the query")
+    return None
 
 
 def _count(records: Sequence[Mapping[str, Any]], seconds: Counter[str]) -> Receipt:
@@ -121,12 +134,13 @@ def read_documents(rows: pa.Table) -> list[Document]:
     ]
 
 
-def query_text(topic: Mapping[str, Any]) -> str:
-    return "\n".join(filter(None, (topic["title"], topic["query"])))
-
-
 def _request(row: Mapping[str, Any], configuration: Configuration, references: Mapping[int, list[str]]) -> Request:
     settings = msgspec.structs.replace(configuration.settings, words=row["words"])
+    if row["is_searched"] and not settings.selection.reach:
+        # A matching document may cover other things too, which would only pad the summary.
+        settings = msgspec.structs.replace(
+            settings, selection=msgspec.structs.replace(settings.selection, reach=_SEARCH_REACH)
+        )
     return Request(query_text(row), settings, configuration.weights, references.get(row["topic"], ()))
 
 

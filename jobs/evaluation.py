@@ -15,12 +15,11 @@ import pyarrow as pa
 
 from qfsum.jobs.logs import logger
 from qfsum.jobs.manifest import MANIFEST, read_manifest
-from qfsum.jobs.reading.columns import find_column
 from qfsum.jobs.reading.files import File, find_table, list_files
 from qfsum.jobs.reading.tables import Piece, Reader
 from qfsum.jobs.storage import Location
 from qfsum.schemas.errors import InputError, QfsumError
-from qfsum.schemas.tables import INPUT_COLUMNS, output_schemas
+from qfsum.schemas.tables import output_schemas
 from qfsum.summarizer.arrays import Floats, Ints
 from qfsum.summarizer.rouge import References
 
@@ -86,19 +85,6 @@ def reference_files(location: Location) -> list[File]:
     if table := find_table(location, "references"):
         return list_files(table)
     raise InputError(f"{location} has no table 'references'; point --references at the table itself")
-
-
-def check_mapping(mapping: Mapping[str, str], tables: Mapping[str, Sequence[File]]) -> None:
-    """A pair that matches nothing would silently leave an optional column unread."""
-    for target, own in mapping.items():
-        prefix, _, standard = target.rpartition(".")
-        fitting = [name for name in tables if standard in INPUT_COLUMNS[name] and prefix in ("", name)]
-        if not fitting:
-            known = sorted({column for name in tables for column in INPUT_COLUMNS[name]})
-            raise InputError(f"--column {target}={own}: the left side must be one of {', '.join(known)}")
-        schemas = (Reader(name, mapping).schema(file) for name in fitting for file in tables[name])
-        if not any(find_column(own, schema.names) for schema in schemas):
-            raise InputError(f"--column {target}={own}: no column {own!r} in {' or '.join(fitting)}")
 
 
 def read_system(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from qfsum.jobs.compute import query_text, read_documents
+from qfsum.jobs.compute import read_documents
 from qfsum.jobs.options import Options
-from qfsum.jobs.reading.inputs import Source, open_inputs
+from qfsum.jobs.reading.inputs import Source, open_inputs, query_text
 from qfsum.jobs.reading.tables import Piece
 from qfsum.schemas.errors import InputError
 from qfsum.summarizer.documents import canonical

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from qfsum.jobs.storage import Location
+from qfsum.jobs.window import Window
 from qfsum.schemas.errors import InputError
 from qfsum.schemas.tables import FORMAT_VERSION
 
@@ -54,6 +55,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     statuses: dict[str, int] = {}
     rouge: dict[str, float] = {}
     unmatched: dict[str, int] = {}
+    window: Window | None = None
     out: str
     settings: dict[str, Any]
     versions: dict[str, str]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +39,8 @@ class Options:
         topics, documents, references: tables that lie elsewhere.
         columns: standard name to the input's own, as {"text": "body"} or {"documents.text": "body"}.
         keep_columns: document columns to copy to the `sentences` table.
+        search: each query finds its own documents in the whole table.
+        since, until, as_of: a date window; the first two may be spans such as "7d", counted back from the third.
         wordnet: a shared copy of the WordNet artifact.
         workers: local processes; 1 is the calling process. By default the size of the input decides.
         scheduler, client: a running Dask cluster.
@@ -58,6 +61,10 @@ class Options:
     references: AnyPath | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     keep_columns: Sequence[str] = ()
+    search: bool = False
+    since: str | date | None = None
+    until: str | date | None = None
+    as_of: str | date | None = None
     wordnet: AnyPath | None = None
     workers: int | None = None
     scheduler: str | None = None

@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 
 from qfsum.jobs.hashing import Hashes, digest
 from qfsum.jobs.job import Job
+from qfsum.jobs.matching import Matching, match_documents
 from qfsum.jobs.output import part_of
-from qfsum.jobs.scan import Groups, Index, group_by_key, refuse_clashes, scan
+from qfsum.jobs.scan import Groups, Index, group_by_key, scan
 from qfsum.jobs.scoring import metrics_of
 from qfsum.jobs.versions import method_versions
 from qfsum.schemas.errors import InputError
 from qfsum.schemas.settings import Evaluation, Settings
-from qfsum.summarizer.arrays import Ints
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +35,10 @@ def make_plan(job: Job) -> Plan:
     if unknown := set(job.options.only) - set(topics["topic_id"].to_pylist()):
         raise InputError(f"--only {min(unknown)}: there is no such topic")
     documents, references = scan(job.inputs.documents, job.executor), scan(job.inputs.references, job.executor)
-    keys = topics["collection_id"].combine_chunks().dictionary_encode()
-    collection, collections = keys.indices.to_numpy(), group_by_key(documents, keys.dictionary)
-    refuse_clashes(documents, collections)
+    matching = match_documents(job, documents)
     referenced = group_by_key(references, topics["topic_id"])
-    bare = int(np.count_nonzero(np.bincount(collections.group, minlength=len(keys.dictionary))[collection] == 0))
-    unmatched = {"topics": bare, "documents": collections.unmatched, "references": referenced.unmatched}
-    results = list_results(job, collection, collections, referenced)
-    return Plan(documents, collections, references, referenced, results, unmatched)
+    unmatched = matching.unmatched | {"references": referenced.unmatched}
+    return Plan(documents, matching.groups, references, referenced, list_results(job, matching, referenced), unmatched)
 
 
 def settings_hash(settings: Settings) -> str:
@@ -50,18 +46,21 @@ def settings_hash(settings: Settings) -> str:
     return digest(msgspec.structs.replace(settings, evaluation=Evaluation()))[:16]
 
 
-def list_results(job: Job, collection: Ints, documents: Groups, references: Groups) -> pa.Table:
+def list_results(job: Job, matching: Matching, references: Groups) -> pa.Table:
     """A row for each topic and configuration, by topic.
 
-    It has the columns of `topics`, with the budget in force as `words`, and `topic`, `collection`,
+    It has the columns of the topics and of `matching`, the budget in force as `words`, and `topic`, `collection`,
     `configuration` and `part` as numbers, `settings_hash`, `documents_hash`, `fingerprint`, and `scoring_hash`,
     which is null where there is nothing to score. `size` is the bytes of its documents.
     """
     topics, configurations = job.inputs.topics, job.configurations
+    collection, documents = matching.collection, matching.groups
     context = job.wordnet_hash, [(column.name, str(column.type)) for column in job.inputs.documents.reader.kept]
     topic = np.repeat(np.arange(len(topics)), len(configurations))
     configuration = np.tile(np.arange(len(configurations)), len(topics))
     rows = topics.append_column("documents_hash", _hex(documents.digest[collection]))
+    for name, column in matching.columns.items():
+        rows = rows.append_column(name, column)
     columns = list(rows.to_pydict().values())
     if configurations[0].settings.evaluation.ordering:  # τ is stored with the summary, and depends on the references
         columns.append(references.digest.tolist())
@@ -74,7 +73,7 @@ def list_results(job: Job, collection: Ints, documents: Groups, references: Grou
     fingerprints = [digest(first, second) for first in own for second in shared]
 
     evaluations = [entry.settings.evaluation for entry in configurations]
-    referenced = np.bincount(references.group, minlength=len(topics)) > 0
+    referenced = references.size > 0
     scored = referenced[topic] & np.array([bool(metrics_of(each)) for each in evaluations])[configuration]
     digests = references.digest.tolist()
     scoring = [

@@ -15,7 +15,7 @@ from qfsum.jobs.lock import locked
 from qfsum.jobs.logs import logger
 from qfsum.jobs.manifest import Manifest, read_manifest, write_manifest
 from qfsum.jobs.options import Configuration, Options
-from qfsum.jobs.output import Output, count_parts
+from qfsum.jobs.output import STAGING, Output, count_parts
 from qfsum.jobs.ownership import refuse_foreign_files, refuse_mixing
 from qfsum.jobs.plan import Plan, make_plan
 from qfsum.jobs.publishing import finish_parts, mean_scores, replace_parts
@@ -23,12 +23,14 @@ from qfsum.jobs.reading.inputs import Inputs, open_inputs
 from qfsum.jobs.storage import Location, locate, storage_faults
 from qfsum.jobs.summarizing import summarize_pending
 from qfsum.jobs.versions import all_versions
+from qfsum.jobs.window import remember_window, resolve_window
 from qfsum.schemas.config import flatten
 from qfsum.schemas.errors import InputError
 from qfsum.schemas.tables import output_schemas
 
 MAX_RESULTS = 20_000_000
 _EXAMPLES_SHOWN = 5
+_WINDOW = "window.json"
 
 
 @storage_faults()
@@ -37,12 +39,12 @@ def run_job(
 ) -> Manifest:
     """`conclude` adds to the output once the tables are in place, and before the run counts as complete."""
     started = perf_counter()
-    inputs = open_inputs(options)
+    out = locate(options.out, options.filesystem)
+    inputs = open_inputs(options, resolve_window(options, out / STAGING / _WINDOW))
     if conclude and not inputs.references.files:
         raise InputError("a sweep needs a references table to rank its configurations; point at it with --references")
     if (results := len(inputs.topics) * len(configurations)) > MAX_RESULTS:
         raise InputError(f"{results:,} summaries are asked for, and the limit of one job is {MAX_RESULTS:,}; split it")
-    out = locate(options.out, options.filesystem)
     refuse_foreign_files(out, options.force)
     if options.delta:
         delta.check_target(locate(options.delta), out)
@@ -54,14 +56,13 @@ def run_job(
         output = _open_output(options, out, inputs, configurations)
         if not options.dry_run:
             output.scratch.parent.remove_folder()  # the spills of runs that were killed
-            stack.callback(_remove_scratch, output)
+        stack.callback(_remove_scratch, output)
         executor = stack.enter_context(start_executor(options, inputs, len(configurations), wordnet_hash, output))
         job = Job(options, configurations, inputs, wordnet_hash, output, executor)
         plan = make_plan(job)
         changes = find_changes(job, plan.results)
         manifest = _describe(job, plan, changes)
-        if not options.force:
-            refuse_losses(changes)
+        refuse_losses(job, changes)
         if not options.dry_run:
             _carry_out(job, plan, changes, manifest, confirm_lock)
             if conclude:
@@ -116,6 +117,7 @@ def _describe(job: Job, plan: Plan, changes: Changes) -> Manifest:
         reused=len(changes.results) - pending,
         changes={cause: len(topics) for cause, topics in causes.items()},
         unmatched=plan.unmatched,
+        window=job.inputs.window,
         out=str(job.output.root),
         settings=flatten(job.configurations[0].settings),
         versions=all_versions(),
@@ -128,9 +130,10 @@ def _carry_out(job: Job, plan: Plan, changes: Changes, manifest: Manifest, confi
     out = job.output.root
     if read_manifest(out) is None:
         write_manifest(out, manifest)  # claims the folder, and fixes its number of parts
+    if job.inputs.window:
+        remember_window(job.options, job.inputs.window, job.output.staging / _WINDOW)
     receipt = summarize_pending(job, plan, changes)
-    if not job.options.force:
-        refuse_losses(changes, receipt.empty)
+    refuse_losses(job, changes, receipt.empty)
     finished = finish_parts(job, plan, changes)
     manifest.computed, manifest.failed = receipt.done - receipt.failed, receipt.failed
     manifest.step_seconds, manifest.rouge = dict(receipt.seconds), mean_scores(finished)

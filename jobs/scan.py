@@ -1,7 +1,7 @@
 """The first pass over documents and references: a few hashes a row, so that no text reaches the client."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -46,7 +46,7 @@ class Groups:
     group: Ints
     digest: Hashes
     size: Ints
-    unmatched: int
+    unmatched: int = 0
 
 
 def scan(source: Source, executor: Executor) -> Index:
@@ -95,32 +95,39 @@ def group_by_key(index: Index, keys: pa.Array) -> Groups:
     else:
         group = np.zeros(len(index.rows), np.int32)
     row = np.flatnonzero(group != NO_GROUP)
-    return make_groups(index, row, group[row], len(keys), len(group) - len(row))
+    return replace(make_groups(index, row, group[row], len(keys)), unmatched=len(group) - len(row))
 
 
-def make_groups(index: Index, row: Ints, group: Ints, count: int, unmatched: int) -> Groups:
+def make_groups(index: Index, row: Ints, group: Ints, count: int) -> Groups:
     whole = index.rows["whole"][row]
     distinct = np.sort(np.unique(combine(group.astype(np.uint64), whole), return_index=True)[1])
     row, group = row[distinct], group[distinct]
     digest = np.zeros(count, np.uint64)
     np.add.at(digest, group, whole[distinct])
-    return Groups(row, group, digest, np.bincount(group, index.rows["size"][row], count).astype(int), unmatched)
+    return Groups(row, group, digest, np.bincount(group, index.rows["size"][row], count).astype(int))
 
 
-def refuse_clashes(index: Index, groups: Groups) -> None:
-    """Two different documents under one `doc_id` need dates that tell which is current."""
-    names = combine(groups.group.astype(np.uint64), index.rows["name"][groups.row])
-    versions = np.unique(combine(names, index.rows["content"][groups.row]), return_index=True)[1]
+def current_versions(index: Index, row: Ints, group: Ints, count: int) -> Groups:
+    """Of different documents under one `doc_id` in a group, the one with the later date stays."""
+    names, content = combine(group.astype(np.uint64), index.rows["name"][row]), index.rows["content"][row]
+    versions = np.unique(combine(names, content), return_index=True)[1]
     versions = versions[np.argsort(names[versions], kind="stable")]
     _, starts, counts = np.unique(names[versions], return_index=True, return_counts=True)
-    for start, count in zip(starts[counts > 1], counts[counts > 1], strict=True):
-        rows = np.sort(groups.row[versions[start : start + count]])
-        if latest_version([None if date == UNDATED else date for date in index.rows["date"][rows].tolist()]) is None:
-            (doc_id, first), (_, second) = _describe(index, rows[0]), _describe(index, rows[1])
+    superseded: list[int] = []
+    for start, size in zip(starts[counts > 1], counts[counts > 1], strict=True):
+        rivals = np.sort(versions[start : start + size]).tolist()
+        winner = latest_version(
+            [None if date == UNDATED else date for date in index.rows["date"][row[rivals]].tolist()]
+        )
+        if winner is None:
+            (doc_id, first), (_, second) = _describe(index, row[rivals[0]]), _describe(index, row[rivals[1]])
             raise InputError(
-                f"different documents share the doc_id {doc_id!r} in one collection, and neither has a later "
-                f"date ({first} and {second}); remove one or give it another doc_id"
+                f"different documents share the doc_id {doc_id!r}, and neither has a later date ({first} and "
+                f"{second}); remove one or give it another doc_id"
             )
+        superseded += rivals[:winner] + rivals[winner + 1 :]
+    stays = ~np.isin(combine(names, content), combine(names[superseded], content[superseded]))
+    return make_groups(index, row[stays], group[stays], count)
 
 
 def _describe(index: Index, row: int) -> tuple[str, str]:

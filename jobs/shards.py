@@ -18,6 +18,8 @@ _FOCUSED_BYTES = 200_000
 _SHARD_SECONDS = 0.5, 15.0
 _SHARDS_PER_SLOT = 8
 _SHARD_BYTES = 32 << 20
+# Analysis takes about twenty times its text in memory. A larger collection is searched for each of its topics.
+MAX_COLLECTION_BYTES = 64 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,4 +61,5 @@ def pack(pending: pa.Table, sizes: Ints, slots: int) -> Packing:
             bucket, start, spent, held = bucket + 1, end, 0.0, 0
     # A slice would carry the whole table's buffers to the worker; `take` copies only its rows.
     shards = [(bucket, pending.take(np.arange(first, end))) for bucket, first, end in spans]
+    bucket_of_collection[sizes > MAX_COLLECTION_BYTES] = NO_BUCKET  # its topics fail unread
     return Packing(bucket_of_collection, bucket, shards)

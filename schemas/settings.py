@@ -22,6 +22,15 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
     """Sections are hashable, so that a step can be cached on the settings it reads."""
 
 
+class Search(Section, frozen=True):
+    threshold: Annotated[
+        float, Meta(ge=0, le=10), about("With --search, the match strength that some document must reach")
+    ] = 0.56
+    documents: Annotated[
+        int, Meta(ge=1, le=10_000), about("The most documents that a search passes on for one query")
+    ] = 40
+
+
 class Focus(Section, frozen=True):
     enabled: Annotated[bool, about("Narrow the collection to the query's subject, and drop copied sentences")] = True
     threshold: Annotated[
@@ -77,6 +86,9 @@ class Selection(Section, frozen=True):
     repeat_share: Annotated[
         float, Meta(gt=0, lt=1), about("Coverage: a sentence with more than this share of another's terms repeats it")
     ] = 0.52
+    reach: Annotated[
+        int, Meta(ge=0), about("Coverage: take only sentences this near to a query word; 0 is any, or 2 with --search")
+    ] = 0
     penalty: Annotated[Weight, about("Penalty: how far a chosen sentence lowers those like it", "ω")] = 8.0
     min_terms: Annotated[
         int, Meta(ge=0, le=100), about("Penalty: a sentence with fewer content words is no candidate")
@@ -108,6 +120,7 @@ class Settings(Section, frozen=True):
         int, Meta(ge=1, le=MAX_WORDS), about("Budget in white-space-separated words; a topic's own wins")
     ] = 250
     weights: Annotated[str, about("A file from `qfsum fit`; empty for the shipped weights")] = ""
+    search: Search = Search()
     focus: Focus = Focus()
     expansion: Expansion = Expansion()
     similarity: Similarity = Similarity()

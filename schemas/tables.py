@@ -54,6 +54,8 @@ SUMMARIES = pa.schema(
         "word_count": pa.int32(),
         "words": pa.int32(),
         "expansion": pa.list_(pa.field("element", _EXPANSION_TERM)),
+        "document_count": pa.int64(),
+        "match_strength": pa.float64(),
         "ordering_tau": pa.float64(),
         "run_id": pa.string(),
         "computed_at": TIME,

@@ -18,7 +18,11 @@ def unused_keys(settings: Settings) -> dict[str, str]:
         (ranking.method != "manifold", ranked_by, ("ranking.alpha",)),
         (no_graph, ranked_by, ("expansion.", "ranking.damping", "ranking.tolerance")),
         (no_graph and not selection.penalty, ranked_by, ("similarity.",)),
-        (by_penalty, selected_by, ("selection.word_weight", "selection.part_bonus", "selection.repeat_share")),
+        (
+            by_penalty,
+            selected_by,
+            ("selection.word_weight", "selection.part_bonus", "selection.repeat_share", "selection.reach"),
+        ),
         (not by_penalty, selected_by, ("selection.penalty", "selection.min_terms")),
         (by_penalty and not settings.focus.enabled and settings.ordering.method != "fitted", selected_by, ("weights",)),
     ]

@@ -10,6 +10,7 @@ from qfsum.schemas.settings import Selection
 from qfsum.summarizer.analysis import Collection
 from qfsum.summarizer.arrays import Flags, Floats, Ints, best_first, ranges
 from qfsum.summarizer.candidates import Candidates, Sieve
+from qfsum.summarizer.model.evidence import Evidence
 from qfsum.summarizer.model.forecast import REFERENCE_WORDS, Forecast, forecast_pairs, rank_sentences
 from qfsum.summarizer.model.gram_features import Pairs, find_pairs
 from qfsum.summarizer.packing import Problem, pack
@@ -32,6 +33,8 @@ def select_by_coverage(forecast: Forecast, words: int, settings: Selection) -> C
     collection = evidence.focused.collection
     answers = find_answers(forecast)
     ranked = rank_sentences(forecast)
+    if settings.reach and (near := _near_query(evidence, settings.reach)[ranked]).any():
+        ranked = ranked[near]
     # Each part's best answers come first, so that the pool has some.
     leaders = [sentence for row in answers for sentence in ranked[row[ranked] > 0][:2].tolist()]
     sieve = Sieve(collection, evidence.vectors.lengths, [*leaders, *ranked.tolist()], evidence.query)
@@ -58,6 +61,17 @@ def select_by_coverage(forecast: Forecast, words: int, settings: Selection) -> C
         return Choice((best,), cut=words if len(collection.texts[best].split()) > words else None)
     order = np.array(chosen)[best_first(forecast.worth[chosen])]
     return Choice(tuple(order.tolist()), followers=frozenset(followers))
+
+
+def _near_query(evidence: Evidence, reach: int) -> Flags:
+    """(N,) within `reach` sentences of a query word, in the same document."""
+    collection = evidence.focused.collection
+    asked = np.isin(collection.token_term, collection.find(set(evidence.query.terms) - INSTRUCTIONS))
+    # Gaps between the documents keep the reach from crossing them.
+    reach = min(reach, len(collection))
+    place = np.arange(len(collection)) + collection.document * reach
+    hits = place[collection.token_sentence[asked]]
+    return np.searchsorted(hits, place + reach, side="right") > np.searchsorted(hits, place - reach)
 
 
 def find_answers(forecast: Forecast) -> Floats:

@@ -61,6 +61,8 @@ def evaluate(
     """
     from qfsum.jobs import evaluation
     from qfsum.jobs.output import write_parquet
+    from qfsum.jobs.reading.inputs import Source, check_mapping
+    from qfsum.jobs.reading.tables import Reader
     from qfsum.jobs.scoring import METRIC_SETS
     from qfsum.jobs.storage import locate, storage_faults
 
@@ -79,7 +81,7 @@ def evaluate(
         }
         if out and any(file.location == locate(out) for table in tables.values() for file in table):
             raise InputError(f"--out {locate(out)} is one of the inputs; choose another name")
-        evaluation.check_mapping(columns, tables)
+        check_mapping(columns, [Source(Reader(name, columns), list(files)) for name, files in tables.items()])
         systems = [
             evaluation.read_system(location, own, columns, chosen, option)
             for (location, chosen, option), own in zip(given, files, strict=True)

@@ -46,7 +46,7 @@ def closing_lines(manifest: Manifest, unit: str = "topics") -> list[str]:
         "Status: " + ", ".join(f"{count} {status}" for status, count in sorted(manifest.statuses.items())),
     ]
     if unmatched := [f"{count} {name}" for name, count in manifest.unmatched.items() if count]:
-        lines.append("Matched nothing: " + ", ".join(unmatched))
+        lines.append("Left out or unmatched: " + ", ".join(unmatched))
     if manifest.rouge and not manifest.sweep:
         lines.append("Mean F1 × 100: " + ", ".join(f"{name} {100 * f1:.2f}" for name, f1 in manifest.rouge.items()))
     return [*lines, f"Output: {manifest.out}"]

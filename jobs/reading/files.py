@@ -1,7 +1,8 @@
 """List the files of a table, with the values of their Hive partitions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import unquote
 
 from qfsum.jobs.delta import DELTA_LOG, current_files
@@ -10,6 +11,7 @@ from qfsum.jobs.storage import Location
 from qfsum.schemas.errors import InputError
 
 Partition = tuple[tuple[str, str | None], ...]
+Skip = Callable[[Partition], bool]
 _HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -34,13 +36,18 @@ def find_table(folder: Location, name: str) -> Location | None:
     return folder / found[0] if found else None
 
 
-def list_files(table: Location) -> list[File]:
+def list_files(table: Location, skip: Skip | None = None) -> list[File]:
+    """Partitions to `skip` are not even listed. If that is all of them, one file stays, to show the columns."""
     if not table.exists():
         raise InputError(f"{table} does not exist")
     details = table.fs.info(table.path)
     if details["type"] != "directory":
         return [File(table, details["size"])]
-    files = list(_delta_files(table) if (table / DELTA_LOG).exists() else _walk(table, ()))
+    if (table / DELTA_LOG).exists():
+        every = list(_delta_files(table))
+        files = [file for file in every if not (skip and skip(file.partition))] or every[:1]
+    else:
+        files = list(_walk(table, (), skip)) or list(islice(_walk(table, (), None), 1))
     if not files:
         raise InputError(f"{table} holds no data files")
     return files
@@ -53,7 +60,7 @@ def _delta_files(table: Location) -> Iterator[File]:
         )
 
 
-def _walk(folder: Location, partition: Partition) -> Iterator[File]:
+def _walk(folder: Location, partition: Partition, skip: Skip | None) -> Iterator[File]:
     for name, details in folder.children().items():
         if name.startswith((".", "_")):  # checksums, success markers and unfinished output
             continue
@@ -62,6 +69,7 @@ def _walk(folder: Location, partition: Partition) -> Iterator[File]:
         if details["type"] == "directory":
             key, is_partition, value = name.partition("=")
             own = ((unquote(key), None if value == _HIVE_NULL else unquote(value)),) if is_partition else ()
-            yield from _walk(folder / name, partition + own)
+            if not (skip and skip(partition + own)):
+                yield from _walk(folder / name, partition + own, skip)
         else:
             yield File(folder / name, details["size"], partition)

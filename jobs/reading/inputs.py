@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,9 +10,10 @@ import pyarrow.compute as pc
 
 from qfsum.jobs.options import Options
 from qfsum.jobs.reading.columns import find_column
-from qfsum.jobs.reading.files import File, find_table, list_files
+from qfsum.jobs.reading.files import File, Skip, find_table, list_files
 from qfsum.jobs.reading.tables import NESTED, Piece, Reader
 from qfsum.jobs.storage import locate
+from qfsum.jobs.window import Window
 from qfsum.schemas.errors import InputError
 from qfsum.schemas.settings import MAX_WORDS
 from qfsum.schemas.tables import INPUT_COLUMNS, SENTENCES
@@ -30,33 +32,44 @@ class Inputs:
     topics: pa.Table
     documents: Source
     references: Source
+    window: Window | None
 
 
-def open_inputs(options: Options) -> Inputs:
+def open_inputs(options: Options, window: Window | None = None) -> Inputs:
     topics = Source(Reader("topics", options.columns), _files(options, "topics"))
     if not topics.files:
         raise _missing(options, "topics")
-    documents = Source(Reader("documents", options.columns), _files(options, "documents"))
+    date_column = options.columns.get("documents.date") or options.columns.get("date", "date")
+    skip = (lambda partition: window.misses_partition(dict(partition), date_column)) if window else None
+    documents = Source(Reader("documents", options.columns, window=window), _files(options, "documents", skip))
     if not documents.files:
         if not _has_nested_documents(topics):
             raise _missing(options, "documents")
         documents = Source(replace(documents.reader, nested=True), topics.files)
     references = Source(Reader("references", options.columns, "topic_id"), _files(options, "references"))
-    _check_mapping(options.columns, [source for source in (topics, documents, references) if source.files])
+    check_mapping(options.columns, [source for source in (topics, documents, references) if source.files])
 
     rows = _read_topics(topics)
-    key = _join_key(documents, rows)
+    if window and "date" not in documents.reader.columns(documents.files[0]):
+        raise InputError(
+            f"{documents.files[0].location} has no date column for the window; name it with --column date=NAME"
+        )
+    key = None if options.search else _join_key(documents, rows)
     own = rows["collection_id"] if key == "collection_id" else rows["topic_id"]
     rows = rows.drop_columns("collection_id").append_column("collection_id", pc.coalesce(own, rows["topic_id"]))
     reader = replace(documents.reader, key=key).keeping(_kept_names(options), documents.files)
-    return Inputs(rows.sort_by("topic_id"), replace(documents, reader=reader), references)
+    return Inputs(rows.sort_by("topic_id"), replace(documents, reader=reader), references, window)
 
 
-def _files(options: Options, name: str) -> list[File]:
+def query_text(topic: Mapping[str, Any]) -> str:
+    return "\n".join(filter(None, (topic["title"], topic["query"])))
+
+
+def _files(options: Options, name: str, skip: Skip | None = None) -> list[File]:
     if (given := getattr(options, name)) is not None:
-        return list_files(locate(given, options.filesystem))
+        return list_files(locate(given, options.filesystem), skip)
     table = find_table(locate(options.input, options.filesystem), name) if options.input is not None else None
-    return list_files(table) if table else []
+    return list_files(table, skip) if table else []
 
 
 def _missing(options: Options, name: str) -> InputError:
@@ -71,13 +84,14 @@ def _has_nested_documents(topics: Source) -> bool:
     return name is not None and isinstance(schema.field(name).type, pa.ListType | pa.LargeListType)
 
 
-def _check_mapping(mapping: Mapping[str, str], sources: list[Source]) -> None:
+def check_mapping(mapping: Mapping[str, str], sources: list[Source]) -> None:
     """A pair that matches nothing would silently leave an optional column unread."""
+    tables = {name: INPUT_COLUMNS[name] for name in dict.fromkeys(source.reader.table for source in sources)}
     for target, own in mapping.items():
         table, _, standard = target.rpartition(".")
-        fitting = [name for name, columns in INPUT_COLUMNS.items() if standard in columns and table in ("", name)]
+        fitting = [name for name, columns in tables.items() if standard in columns and table in ("", name)]
         if not fitting:
-            known = sorted({column for columns in INPUT_COLUMNS.values() for column in columns})
+            known = sorted({column for columns in tables.values() for column in columns})
             raise InputError(f"--column {target}={own}: the left side must be one of {', '.join(known)}")
         schemas = (
             source.reader.schema(file) for source in sources if source.reader.table in fitting for file in source.files

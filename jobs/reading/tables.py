@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from qfsum.jobs.reading.columns import BadValue, convert, find_column, match_columns, plain_type
 from qfsum.jobs.reading.files import File
 from qfsum.jobs.reading.formats import open_parquet, read_batches, read_schema
+from qfsum.jobs.window import Window
 from qfsum.schemas.errors import InputError
 from qfsum.schemas.tables import INPUT_COLUMNS, REQUIRED_COLUMNS
 
@@ -37,6 +38,7 @@ class Reader:
         key: the column that joins rows to topics; None if all rows belong to the only topic.
         kept: further columns to read.
         nested: the documents are lists inside a topics table.
+        window: row groups whose dates all lie outside it are passed over.
     """
 
     table: str
@@ -44,6 +46,7 @@ class Reader:
     key: str | None = None
     kept: pa.Schema = field(default_factory=lambda: pa.schema([]))
     nested: bool = False
+    window: Window | None = None
 
     def schema(self, file: File) -> pa.Schema:
         """The file's own columns, with its partitions' and with nested documents unfolded."""
@@ -67,9 +70,9 @@ class Reader:
         columns = self.columns(file)
         stored = read_schema(file.location).names
         types = INPUT_COLUMNS[self.table] | {KEPT + kept.name: kept.type for kept in self.kept}
-        row = piece.first_row
+        dated = (columns["date"], self.window) if self.window and "date" in columns and not self.nested else None
         wanted = stored if self.nested else [name for name in stored if name in columns.values()]
-        for batch in read_batches(file.location, wanted, piece.row_groups):
+        for row, batch in read_batches(file.location, wanted, piece.row_groups, dated):
             rows = self._unfold(_with_partition(pa.Table.from_batches([batch]), file))
             converted = {}
             for name, kind in types.items():
@@ -79,7 +82,6 @@ class Reader:
                 except BadValue as error:
                     place = f"{file.location}, row {row + error.row + 1}, column {columns[name]!r}"
                     raise InputError(f"{place}: {error}") from None
-            row += len(rows)
             yield pa.table(converted)
 
     def _unfold(self, topics: pa.Table) -> pa.Table:

@@ -64,7 +64,11 @@ def read_grid(
         file = msgspec.convert(dict(source) if isinstance(source, Mapping) else read_toml(source), _File)
     except msgspec.ValidationError as error:
         raise InputError(f"the grid: {error}; it may have {', '.join(_File.__struct_fields__)}") from None
-    axes = [file.configurations or [{}], *_grid_axes(file.grid), _samples(file.random) if file.random else [{}]]
+    axes: list[list[Values]] = [
+        file.configurations or [{}],
+        *_grid_axes(file.grid),
+        _samples(file.random) if file.random else [{}],
+    ]
     if not (file.configurations or file.grid or file.random):
         raise InputError("the grid has nothing to sweep; give it [grid], [random] or [[configurations]]")
     if (count := math.prod(map(len, axes))) > MAX_CONFIGURATIONS:
@@ -104,8 +108,8 @@ def _apply(settings: Settings, values: Values, ties: Values) -> Settings:
 def _finish(file: _File, names: Mapping[Settings, Sequence[str]], base: Settings) -> Grid:
     flat = list(map(flatten, names))
     varied = [key for key in flat[0] if any(values[key] != flat[0][key] for values in flat)]
-    if fixed := [key for key in varied if key.startswith("evaluation.")]:
-        raise InputError(f"{fixed[0]} must be the same for all configurations, or their scores could not be compared")
+    if fixed := [key for key in varied if key.startswith(("evaluation.", "search."))]:
+        raise InputError(f"{fixed[0]} must be the same for all configurations, which share their documents and scoring")
     metrics = metrics_of(next(iter(names)).evaluation)
     metric = file.metric or next((name for name in ("Kendall-tau", "ROUGE-2") if name in metrics), None)
     if not (chosen := [name for name in metrics if name.lower() == str(metric).lower()]):

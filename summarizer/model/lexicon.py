@@ -1,6 +1,6 @@
 """How common ordinary words are in sources and in summaries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
@@ -63,7 +63,7 @@ def look_up(collection: Collection, lexicon: Lexicon) -> WordFacts:
     return facts_of(collection.term_ids, lexicon)
 
 
-def facts_of(terms: Sequence[str] | Mapping[str, int], lexicon: Lexicon) -> WordFacts:
+def facts_of(terms: Mapping[str, int], lexicon: Lexicon) -> WordFacts:
     rows = np.fromiter(map(lexicon.rows.get, terms, repeat(0)), np.intp, len(terms))
     source_rate, summary_rate, lift = lexicon.values.take(rows, axis=1)
     rarity = np.maximum(1 - source_rate / np.log(_COMMON_RATE / RARE_RATE), 0.05)
