@@ -45,8 +45,8 @@ def main() -> None:
             _, statuses = search(str(third), set().union(*(own[name] for name in emptied)))
             quiet = {name for name, status in statuses.items() if status == "no_match"}
             print(
-                f"Without third {third + 1} of the topics' documents, no_match for {len(quiet & set(emptied))} of those "
-                f"{len(emptied)}, and for {len(quiet - set(emptied))} of the other {len(own) - len(emptied)}"
+                f"Without third {third + 1} of the topics' documents, no_match for {len(quiet & set(emptied))} "
+                f"of those {len(emptied)}, and for {len(quiet - set(emptied))} of the other {len(own) - len(emptied)}"
             )
 
 
