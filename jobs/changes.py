@@ -91,7 +91,7 @@ def _causes(results: pa.Table, earlier: pa.Table) -> pa.Array:
 
 def refuse_losses(job: Job, changes: Changes, found_empty: Sequence[str] = ()) -> None:
     """A half-landed or wrong input must not wipe good results. In a date window, a quiet day empties topics too."""
-    if job.options.force:
+    if job.options.force or (job.inputs.window and job.options.has_no_topics):
         return
     earlier = changes.earlier
     had_summary = earlier.filter(pc.greater(earlier["word_count"], 0))

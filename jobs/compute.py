@@ -15,13 +15,13 @@ from qfsum.jobs.answering import Answers, Request, Work, answer_here
 from qfsum.jobs.changes import FAILED_BEFORE
 from qfsum.jobs.options import Configuration
 from qfsum.jobs.output import Output
-from qfsum.jobs.reading.inputs import query_text
 from qfsum.jobs.reading.tables import KEPT
+from qfsum.jobs.reading.topics import query_text
 from qfsum.jobs.sandbox import answer_in_child
 from qfsum.jobs.scoring import reference_texts
-from qfsum.jobs.shards import MAX_COLLECTION_BYTES
 from qfsum.jobs.spill import Bucket
 from qfsum.schemas.errors import QfsumError
+from qfsum.schemas.limits import MAX_COLLECTION_BYTES
 from qfsum.schemas.records import Document, Summary
 from qfsum.summarizer.documents import content_id
 

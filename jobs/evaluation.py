@@ -15,8 +15,10 @@ import pyarrow as pa
 
 from qfsum.jobs.logs import logger
 from qfsum.jobs.manifest import MANIFEST, read_manifest
+from qfsum.jobs.reading.batches import bad_row
 from qfsum.jobs.reading.files import File, find_table, list_files
-from qfsum.jobs.reading.tables import Piece, Reader
+from qfsum.jobs.reading.pieces import Piece
+from qfsum.jobs.reading.tables import ROW_NUMBER, Reader
 from qfsum.jobs.storage import Location
 from qfsum.schemas.errors import InputError, QfsumError
 from qfsum.schemas.tables import output_schemas
@@ -93,12 +95,12 @@ def read_system(
     """`config_id` picks one configuration of a sweep, and `option` is its name on the command line."""
     entries: dict[str, Entry] = {}
     configurations = set()
-    for file, number, row in _rows("summaries", files, mapping):
+    for file, row in _rows("summaries", files, mapping):
         configurations.add(row["config_id"])
         if row["config_id"] != config_id:
             continue
         if fault := _fault(row, entries):
-            raise InputError(f"{file.location}, row {number}: {fault}")
+            raise bad_row(file.location, row[ROW_NUMBER], fault)
         entries[row["topic_id"]] = Entry(row["summary"] or "", row["collection_id"], row["words"])
     choices = sorted(filter(None, configurations))
     if choices and (config_id is None or not entries):
@@ -124,7 +126,7 @@ def _fault(row: Mapping[str, Any], earlier: Mapping[str, Entry]) -> str | None:
 def read_references(files: Sequence[File], mapping: Mapping[str, str]) -> dict[str, list[str]]:
     """Each topic's texts. Identical rows count once, but two writers who agree count twice, as in a job."""
     found: dict[str, set[tuple[str | None, str]]] = defaultdict(set)
-    for _, _, row in _rows("references", files, mapping):
+    for _, row in _rows("references", files, mapping):
         if row["topic_id"] and row["text"]:
             found[row["topic_id"]].add((row["reference_id"], row["text"]))
     if not found:
@@ -132,12 +134,9 @@ def read_references(files: Sequence[File], mapping: Mapping[str, str]) -> dict[s
     return {topic_id: sorted(text for _, text in rows) for topic_id, rows in found.items()}
 
 
-def _rows(table: str, files: Sequence[File], mapping: Mapping[str, str]) -> Iterator[tuple[File, int, dict[str, Any]]]:
+def _rows(table: str, files: Sequence[File], mapping: Mapping[str, str]) -> Iterator[tuple[File, dict[str, Any]]]:
     reader = Reader(table, mapping)
-    for file in files:
-        rows = (row for batch in reader.read(Piece(file)) for row in batch.to_pylist())
-        for number, row in enumerate(rows, 1):
-            yield file, number, row
+    return ((file, row) for file in files for batch in reader.read(Piece(file)) for row in batch.to_pylist())
 
 
 def score_systems(

@@ -7,8 +7,9 @@ import pyarrow as pa
 
 from qfsum.jobs.compute import read_documents
 from qfsum.jobs.options import Options
-from qfsum.jobs.reading.inputs import Source, open_inputs, query_text
-from qfsum.jobs.reading.tables import Piece
+from qfsum.jobs.reading.inputs import Source, open_inputs
+from qfsum.jobs.reading.pieces import Piece
+from qfsum.jobs.reading.topics import query_text
 from qfsum.schemas.errors import InputError
 from qfsum.summarizer.documents import canonical
 from qfsum.summarizer.model.fitting import Example
@@ -44,5 +45,4 @@ def read_examples(options: Options) -> list[Example]:
 
 
 def _batches(source: Source) -> Iterator[pa.Table]:
-    for file in source.files:
-        yield from source.reader.read(Piece(file))
+    return source.reader.read_all(map(Piece, source.files))

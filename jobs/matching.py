@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from qfsum.jobs.job import Job
-from qfsum.jobs.reading.inputs import query_text
+from qfsum.jobs.reading.topics import query_text
 from qfsum.jobs.retrieval import Hits, retrieve
 from qfsum.jobs.scan import UNDATED, Groups, Index, current_versions, group_by_key, make_groups
-from qfsum.jobs.shards import MAX_COLLECTION_BYTES
 from qfsum.schemas.errors import InputError
+from qfsum.schemas.limits import MAX_COLLECTION_BYTES
 from qfsum.summarizer.arrays import Ints
 
 # Once a query has news, documents this near to the threshold count too, unless the best is far above them.

@@ -8,6 +8,7 @@ from datetime import date
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from qfsum.schemas.dates import ORDERS
 from qfsum.schemas.errors import InputError
 from qfsum.schemas.settings import Settings
 
@@ -37,7 +38,9 @@ class Options:
     Attributes:
         input: the folder or URL that holds the tables.
         topics, documents, references: tables that lie elsewhere.
+        query, group_by: in place of a topics table, one query for all, and the column whose values are the topics.
         columns: standard name to the input's own, as {"text": "body"} or {"documents.text": "body"}.
+        date_order: "dmy", "mdy" or "ymd", for dates such as 03/02/2026.
         keep_columns: document columns to copy to the `sentences` table.
         search: each query finds its own documents in the whole table.
         since, until, as_of: a date window; the first two may be spans such as "7d", counted back from the third.
@@ -59,7 +62,10 @@ class Options:
     topics: AnyPath | None = None
     documents: AnyPath | None = None
     references: AnyPath | None = None
+    query: str | None = None
+    group_by: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
+    date_order: str | None = None
     keep_columns: Sequence[str] = ()
     search: bool = False
     since: str | date | None = None
@@ -89,3 +95,14 @@ class Options:
             raise InputError("give only one of --workers, --scheduler and a client")
         if self.workers is not None and self.workers < 1:
             raise InputError(f"--workers must be at least 1, not {self.workers}")
+        if self.date_order not in (None, *ORDERS):
+            raise InputError(f"--date-order must be one of {', '.join(ORDERS)}")
+        if self.has_no_topics and self.topics is not None:
+            raise InputError("--query and --group-by take the place of --topics; give one or the other")
+        if self.search and self.group_by:
+            raise InputError("--search looks through all documents, so it can't go with --group-by")
+
+    @property
+    def has_no_topics(self) -> bool:
+        """Whether the input is documents alone."""
+        return self.query is not None or self.group_by is not None

@@ -14,8 +14,9 @@ from scipy.sparse import csc_array, vstack
 
 from qfsum.jobs.hashing import Hashes
 from qfsum.jobs.job import Job
-from qfsum.jobs.reading.tables import Piece, Reader
-from qfsum.jobs.scan import Index, read_task
+from qfsum.jobs.reading.pieces import Piece
+from qfsum.jobs.reading.tables import Reader
+from qfsum.jobs.scan import Index
 from qfsum.jobs.storage import Location
 from qfsum.schemas.errors import QfsumError
 from qfsum.summarizer.arrays import Floats, Ints
@@ -78,7 +79,7 @@ def _count_task(
     """Returns each term's document frequency, and the content words in all."""
     counted = []
     seen = 0
-    for batch in read_task(reader, pieces):
+    for batch in reader.read_all(pieces):
         first, last = np.searchsorted(rows, [seen, seen + len(batch)])
         picked = batch.select(["title", "text"]).take(rows[first:last] - seen)
         seen += len(batch)

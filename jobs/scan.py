@@ -1,6 +1,6 @@
 """The first pass over documents and references: a few hashes a row, so that no text reaches the client."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from qfsum.jobs.executor import Executor
 from qfsum.jobs.hashing import Hashes, combine, hash_strings
 from qfsum.jobs.reading.inputs import Source
-from qfsum.jobs.reading.tables import KEPT, Piece, Reader, split_into_tasks
+from qfsum.jobs.reading.pieces import Piece, split_into_tasks
+from qfsum.jobs.reading.tables import KEPT, ROW_NUMBER, Reader
 from qfsum.schemas.errors import InputError
 from qfsum.summarizer.arrays import Ints, offsets_of
 from qfsum.summarizer.documents import latest_version
@@ -56,13 +57,8 @@ def scan(source: Source, executor: Executor) -> Index:
     return Index(source.reader, tasks, starts, np.concatenate([np.zeros(0, ROW), *found]))
 
 
-def read_task(reader: Reader, pieces: Sequence[Piece]) -> Iterator[pa.Table]:
-    for piece in pieces:
-        yield from reader.read(piece)
-
-
 def _scan_task(reader: Reader, pieces: Sequence[Piece]) -> np.ndarray:
-    return np.concatenate([np.zeros(0, ROW), *(hash_rows(reader, rows) for rows in read_task(reader, pieces))])
+    return np.concatenate([np.zeros(0, ROW), *(hash_rows(reader, rows) for rows in reader.read_all(pieces))])
 
 
 def hash_rows(reader: Reader, table: pa.Table) -> np.ndarray:
@@ -135,9 +131,8 @@ def _describe(index: Index, row: int) -> tuple[str, str]:
     task = np.searchsorted(index.starts, row, side="right") - 1
     row -= index.starts[task]
     for piece in index.tasks[task]:
-        before = piece.first_row
         for rows in index.reader.read(piece):
             if row < len(rows):
-                return rows["doc_id"][row].as_py(), f"{piece.file.location}, row {before + row + 1}"
-            row, before = row - len(rows), before + len(rows)
+                return rows["doc_id"][row].as_py(), f"{piece.file.location}, row {rows[ROW_NUMBER][row]}"
+            row -= len(rows)
     raise InputError("the documents changed while they were being read")

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from qfsum.jobs.spill import NO_BUCKET
+from qfsum.schemas.limits import MAX_COLLECTION_BYTES
 from qfsum.summarizer.arrays import Ints
 
 # Rough costs; only their ratios and order of size matter.
@@ -18,8 +19,6 @@ _FOCUSED_BYTES = 200_000
 _SHARD_SECONDS = 0.5, 15.0
 _SHARDS_PER_SLOT = 8
 _SHARD_BYTES = 32 << 20
-# Analysis takes about twenty times its text in memory. A larger collection is searched for each of its topics.
-MAX_COLLECTION_BYTES = 64 << 20
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,9 @@ import pyarrow as pa
 from qfsum.jobs.buckets import read_bucket, write_buckets
 from qfsum.jobs.executor import Executor
 from qfsum.jobs.hashing import Hashes
-from qfsum.jobs.reading.tables import Piece, Reader
-from qfsum.jobs.scan import Groups, Index, hash_rows, read_task
+from qfsum.jobs.reading.pieces import Piece
+from qfsum.jobs.reading.tables import Reader
+from qfsum.jobs.scan import Groups, Index, hash_rows
 from qfsum.jobs.storage import Location
 from qfsum.schemas.errors import QfsumError
 from qfsum.summarizer.arrays import Ints
@@ -81,7 +82,7 @@ def _spill_task(
     files: dict[str, list[int]] = {}
     held: list[pa.Table] = []
     seen = written = taken = size = 0
-    for rows in read_task(reader, pieces):
+    for rows in reader.read_all(pieces):
         first, taken = taken, int(np.searchsorted(wanted.row, seen + len(rows)))
         held.append(picked := rows.take(wanted.row[first:taken] - seen))
         if (hash_rows(reader, picked)["whole"] != wanted.whole[first:taken]).any():

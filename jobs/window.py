@@ -17,6 +17,7 @@ from qfsum.summarizer.arrays import Flags, Ints
 
 _SPAN = re.compile(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?", re.IGNORECASE)
 _UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
+_DAY = re.compile(r"\d{4}-?\d\d-?\d\d")
 _DAY_KEYS = ("date", "dt", "ds", "day")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # A run that starts this soon after an unfinished one resumes it; a later one is the next scheduled run.
@@ -48,7 +49,7 @@ class Window(msgspec.Struct, frozen=True):
         """
         values = {key.lower(): value for key, value in values.items() if value}
         with suppress(ValueError, OverflowError):
-            if (own := values.get(date_column.lower())) and (day := parse_date(own)):
+            if (own := values.get(date_column.lower())) and (day := _day(own)):
                 return self.misses(day, day + timedelta(days=1, microseconds=-1))
         with suppress(ValueError, OverflowError):
             if end := _partition_end(values):
@@ -56,9 +57,14 @@ class Window(msgspec.Struct, frozen=True):
         return False
 
 
+def _day(value: str) -> datetime | None:
+    """None for a month or a year, whose end lies further on."""
+    return parse_date(value) if _DAY.fullmatch(value) else None
+
+
 def _partition_end(values: Mapping[str, Any]) -> datetime | None:
     if "year" not in values:
-        day = next((parse_date(values[key]) for key in _DAY_KEYS if key in values), None)
+        day = next((_day(values[key]) for key in _DAY_KEYS if key in values), None)
         return day and day + timedelta(days=1)
     year, month = int(values["year"]), int(values.get("month", 12))
     if "month" in values and "day" in values:

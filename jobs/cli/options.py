@@ -58,12 +58,15 @@ input_options = _together(
     click.option("--documents", metavar="URL", help="The documents table, if not in INPUT."),
     click.option("--references", metavar="URL", help="The references table, if not in INPUT."),
     column_option,
+    click.option("--date-order", metavar="dmy|mdy|ymd", help="How to read a date such as 03/02/2026."),
 )
 job_options = _together(
     click.argument("input", required=False),
     click.option("--out", required=True, metavar="OUT", help="Folder or URL for the output tables."),
     settings_options,
     input_options,
+    click.option("--query", metavar="TEXT", help="Use no topics table: ask this of every collection."),
+    click.option("--group-by", metavar="COLUMN", help="Use no topics table: each value of this column is a topic."),
     click.option(
         "--keep-column",
         "keep_columns",

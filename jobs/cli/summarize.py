@@ -8,24 +8,32 @@ import click
 
 import qfsum
 from qfsum.jobs.cli.options import settings_options, wordnet_option
+from qfsum.jobs.suffixes import TEXT_SUFFIXES
+from qfsum.jobs.text_files import read_text
 from qfsum.schemas.errors import InputError
+from qfsum.schemas.limits import check_collection
 from qfsum.schemas.records import Document
-
-TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
 
 
 @click.command()
-@click.option("--query", "-q", required=True, metavar="TEXT", help="What the summary should answer.")
+@click.option(
+    "--query",
+    "-q",
+    default="",
+    metavar="TEXT",
+    help="What the summary should answer; by default it is general.",
+)
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @settings_options
 @wordnet_option
 def summarize(query: str, files: tuple[Path, ...], **options: Any) -> None:
     """Summarize text FILES, or folders of them, and print each sentence with its source."""
-    documents = [_read(file) for path in files for file in _text_files(path)]
-    summary = qfsum.summarize(query, documents, **options)
+    found = list(dict.fromkeys(file for path in files for file in _text_files(path)))
+    check_collection(sum(file.stat().st_size for file in found))
+    summary = qfsum.summarize(query, list(map(_read, found)), **options)
     if not summary.sentences:
         raise InputError(str(summary.reason))
-    if summary.reason:
+    if summary.reason and query:
         click.echo(f"note: {summary.reason}, so this summarizes them as a whole", err=True)
     numbers: dict[str, int] = {}
     for sentence in summary.sentences:
@@ -48,8 +56,6 @@ def _text_files(path: Path) -> Iterator[Path]:
 
 def _read(file: Path) -> Document:
     try:
-        return Document(click.format_filename(file), file.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise InputError(f"{file} is not UTF-8 text (at byte {error.start}); save it as UTF-8") from None
+        return Document(click.format_filename(file), read_text(file.read_bytes(), file))
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from None

@@ -2,20 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from qfsum.jobs.options import Options
-from qfsum.jobs.reading.columns import find_column
+from qfsum.jobs.reading.columns import find_column, own_names
 from qfsum.jobs.reading.files import File, Skip, find_table, list_files
-from qfsum.jobs.reading.tables import NESTED, Piece, Reader
+from qfsum.jobs.reading.tables import NESTED, Reader, is_list
+from qfsum.jobs.reading.topics import read_topics, topics_of_groups
 from qfsum.jobs.storage import locate
 from qfsum.jobs.window import Window
 from qfsum.schemas.errors import InputError
-from qfsum.schemas.settings import MAX_WORDS
 from qfsum.schemas.tables import INPUT_COLUMNS, SENTENCES
 
 
@@ -36,33 +34,43 @@ class Inputs:
 
 
 def open_inputs(options: Options, window: Window | None = None) -> Inputs:
-    topics = Source(Reader("topics", options.columns), _files(options, "topics"))
-    if not topics.files:
-        raise _missing(options, "topics")
-    date_column = options.columns.get("documents.date") or options.columns.get("date", "date")
-    skip = (lambda partition: window.misses_partition(dict(partition), date_column)) if window else None
-    documents = Source(Reader("documents", options.columns, window=window), _files(options, "documents", skip))
-    if not documents.files:
-        if not _has_nested_documents(topics):
-            raise _missing(options, "documents")
-        documents = Source(replace(documents.reader, nested=True), topics.files)
-    references = Source(Reader("references", options.columns, "topic_id"), _files(options, "references"))
+    columns = {**options.columns, **({"documents.collection_id": options.group_by} if options.group_by else {})}
+    topics = Source(Reader("topics", columns), [] if options.has_no_topics else _files(options, "topics"))
+    if not topics.files and not options.has_no_topics:
+        raise _missing(options, "topics", ", or summarize documents alone with --query or --group-by")
+    documents = _open_documents(options, Reader("documents", columns, window=window), topics)
+    references = Source(Reader("references", columns, "topic_id"), _files(options, "references"))
     check_mapping(options.columns, [source for source in (topics, documents, references) if source.files])
-
-    rows = _read_topics(topics)
+    if options.group_by and not find_column(options.group_by, names := documents.reader.names(documents.files[0])):
+        raise InputError(f"--group-by {options.group_by}: the documents have only the columns {', '.join(names)}")
     if window and "date" not in documents.reader.columns(documents.files[0]):
         raise InputError(
             f"{documents.files[0].location} has no date column for the window; name it with --column date=NAME"
         )
+
+    rows = read_topics(topics.reader, topics.files) if topics.files else None
     key = None if options.search else _join_key(documents, rows)
+    reader = replace(documents.reader, key=key).keeping(_kept_names(options), documents.files)
+    if rows is None:
+        rows = topics_of_groups(reader, documents.files, options.query or "")
     own = rows["collection_id"] if key == "collection_id" else rows["topic_id"]
     rows = rows.drop_columns("collection_id").append_column("collection_id", pc.coalesce(own, rows["topic_id"]))
-    reader = replace(documents.reader, key=key).keeping(_kept_names(options), documents.files)
     return Inputs(rows.sort_by("topic_id"), replace(documents, reader=reader), references, window)
 
 
-def query_text(topic: Mapping[str, Any]) -> str:
-    return "\n".join(filter(None, (topic["title"], topic["query"])))
+def _open_documents(options: Options, reader: Reader, topics: Source) -> Source:
+    reader, window = replace(reader, date_order=options.date_order), reader.window
+    date_column = own_names("documents", "date", options.columns)[0]
+    skip = (lambda partition: window.misses_partition(dict(partition), date_column)) if window else None
+    if files := _files(options, "documents", skip):
+        return Source(reader, files)
+    if options.has_no_topics and options.input is not None:
+        return Source(reader, list_files(locate(options.input, options.filesystem), skip))
+    for file in topics.files[:1]:
+        topics.reader.columns(file)  # a fault in the topics says more than a missing table
+        if is_list(topics.reader.type_of(file, NESTED)):
+            return Source(replace(reader, nested=True), topics.files)
+    raise _missing(options, "documents")
 
 
 def _files(options: Options, name: str, skip: Skip | None = None) -> list[File]:
@@ -72,16 +80,11 @@ def _files(options: Options, name: str, skip: Skip | None = None) -> list[File]:
     return list_files(table, skip) if table else []
 
 
-def _missing(options: Options, name: str) -> InputError:
+def _missing(options: Options, name: str, other_cure: str = "") -> InputError:
     where = f"{locate(options.input, options.filesystem)} has no" if options.input is not None else "there is no"
-    return InputError(f"{where} table {name!r} ({name}.parquet or {name}/); point at it with --{name}")
-
-
-def _has_nested_documents(topics: Source) -> bool:
-    topics.reader.columns(topics.files[0])
-    schema = topics.reader.schema(topics.files[0])
-    name = find_column(NESTED, schema.names)
-    return name is not None and isinstance(schema.field(name).type, pa.ListType | pa.LargeListType)
+    return InputError(
+        f"{where} table {name!r} ({name}.parquet, .jsonl, .csv or {name}/); point at it with --{name}{other_cure}"
+    )
 
 
 def check_mapping(mapping: Mapping[str, str], sources: list[Source]) -> None:
@@ -93,45 +96,20 @@ def check_mapping(mapping: Mapping[str, str], sources: list[Source]) -> None:
         if not fitting:
             known = sorted({column for columns in tables.values() for column in columns})
             raise InputError(f"--column {target}={own}: the left side must be one of {', '.join(known)}")
-        schemas = (
-            source.reader.schema(file) for source in sources if source.reader.table in fitting for file in source.files
+        names = (
+            source.reader.names(file) for source in sources if source.reader.table in fitting for file in source.files
         )
-        if not any(find_column(own, schema.names) for schema in schemas):
+        if not any(find_column(own, each) for each in names):
             raise InputError(f"--column {target}={own}: no column {own!r} in {' or '.join(fitting)}")
 
 
-def _read_topics(source: Source) -> pa.Table:
-    tables = []
-    for file in source.files:
-        if batches := list(source.reader.read(Piece(file))):
-            tables.append(rows := pa.concat_tables(batches))
-            words = rows["words"]
-            _refuse(file, pc.is_null(rows["topic_id"]), "topic_id is empty")
-            outside = pc.or_(pc.less(words, 1), pc.greater(words, MAX_WORDS))
-            _refuse(file, outside, f"words must be from 1 to {MAX_WORDS}")
-    if not tables:
-        raise InputError(f"{source.files[0].location} has no topics")
-    topics = pa.concat_tables(tables)
-    counts = pc.value_counts(topics["topic_id"])
-    if len(repeated := counts.field("values").filter(pc.greater(counts.field("counts"), 1))):
-        raise InputError(
-            f"topic_id {repeated[0].as_py()!r} is repeated in {source.files[0].location}"
-            + (f", and so are {len(repeated) - 1} more" if len(repeated) > 1 else "")
-        )
-    return topics
-
-
-def _refuse(file: File, bad: pa.ChunkedArray, cause: str) -> None:
-    if len(rows := np.flatnonzero(bad.fill_null(False))):
-        raise InputError(f"{file.location}, row {rows[0] + 1}: {cause}")
-
-
-def _join_key(documents: Source, topics: pa.Table) -> str | None:
+def _join_key(documents: Source, topics: pa.Table | None) -> str | None:
     columns = documents.reader.columns(documents.files[0])
-    topics_name_collections = topics["collection_id"].null_count < len(topics)
-    if documents.reader.nested or ("topic_id" in columns and not topics_name_collections):
-        return "topic_id"
     key = next((name for name in ("collection_id", "topic_id") if name in columns), None)
+    if topics is None:
+        return key
+    if documents.reader.nested or ("topic_id" in columns and topics["collection_id"].null_count == len(topics)):
+        return "topic_id"
     if key is None and len(topics) > 1:
         raise InputError(
             f"{documents.files[0].location} has no collection_id or topic_id column to tell which topic a "

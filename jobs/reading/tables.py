@@ -1,32 +1,27 @@
-"""An input table, and the pieces of it that workers read."""
+"""Read an input table's files under the standard column names and types."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from qfsum.jobs.reading.columns import BadValue, convert, find_column, match_columns, plain_type
+from qfsum.jobs.reading.batches import Batch, OpenTable, Selection, bad_row, plain_name
+from qfsum.jobs.reading.columns import BadValue, convert, find_column, match_columns, own_names, plain_type
 from qfsum.jobs.reading.files import File
-from qfsum.jobs.reading.formats import open_parquet, read_batches, read_schema
+from qfsum.jobs.reading.formats import open_table
+from qfsum.jobs.reading.pieces import Piece
 from qfsum.jobs.window import Window
 from qfsum.schemas.errors import InputError
 from qfsum.schemas.tables import INPUT_COLUMNS, REQUIRED_COLUMNS
 
-# Bytes on storage that one task reads.
-TASK_BYTES = 32 << 20
 NESTED = "documents"
 # Kept columns travel under this prefix, apart from the standard ones.
 KEPT = "kept:"
-
-
-@dataclass(frozen=True, slots=True)
-class Piece:
-    """A file, or some row groups of it, which start at its row `first_row`."""
-
-    file: File
-    row_groups: tuple[int, ...] | None = None
-    first_row: int = 0
+# The column that holds each row's number in its file.
+ROW_NUMBER = "row"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +34,7 @@ class Reader:
         kept: further columns to read.
         nested: the documents are lists inside a topics table.
         window: row groups whose dates all lie outside it are passed over.
+        date_order: of day, month and year in dates such as 03/02/2026; None leaves it to the other dates.
     """
 
     table: str
@@ -47,102 +43,125 @@ class Reader:
     kept: pa.Schema = field(default_factory=lambda: pa.schema([]))
     nested: bool = False
     window: Window | None = None
+    date_order: str | None = None
 
-    def schema(self, file: File) -> pa.Schema:
+    def names(self, file: File) -> list[str]:
         """The file's own columns, with its partitions' and with nested documents unfolded."""
-        return self._unfold(_with_partition(read_schema(file.location).empty_table(), file)).schema
+        with self._open(file) as table:
+            if self.nested:
+                return next(self._batches(file, table, Selection(())))[1].column_names
+            return _with_partition_names(table.names, file)
 
     def columns(self, file: File) -> dict[str, str]:
         """Standard name to the file's own. Refuses a file that lacks a required one."""
-        names = self.schema(file).names
-        matched = match_columns(self.table, names, self.mapping)
-        for name in (*REQUIRED_COLUMNS[self.table], *filter(None, [self.key])):
-            if name not in matched:
-                raise InputError(
-                    f"{file.location} has no column {name!r}, only {', '.join(names)}; "
-                    f"name the right one with --column {name}=NAME"
-                )
-        return matched | {KEPT + name: own for name in self.kept.names if (own := find_column(name, names))}
+        return self._match(file, self.names(file))
 
-    def read(self, piece: Piece) -> Iterator[pa.Table]:
-        """Rows with every standard and kept column; those that the file lacks are null."""
-        file = piece.file
-        columns = self.columns(file)
-        stored = read_schema(file.location).names
-        types = INPUT_COLUMNS[self.table] | {KEPT + kept.name: kept.type for kept in self.kept}
-        dated = (columns["date"], self.window) if self.window and "date" in columns and not self.nested else None
-        wanted = stored if self.nested else [name for name in stored if name in columns.values()]
-        for row, batch in read_batches(file.location, wanted, piece.row_groups, dated):
-            rows = self._unfold(_with_partition(pa.Table.from_batches([batch]), file))
-            converted = {}
-            for name, kind in types.items():
-                try:
-                    values = rows[columns[name]].combine_chunks() if name in columns else pa.nulls(len(rows))
-                    converted[name] = _kept(values, kind) if name.startswith(KEPT) else convert(values, name, kind)
-                except BadValue as error:
-                    place = f"{file.location}, row {row + error.row + 1}, column {columns[name]!r}"
-                    raise InputError(f"{place}: {error}") from None
-            yield pa.table(converted)
-
-    def _unfold(self, topics: pa.Table) -> pa.Table:
-        if not self.nested:
-            return topics
-        names = topics.column_names
-        lists = topics[find_column(NESTED, names)].combine_chunks()
-        documents = lists.flatten()
-        is_record = pa.types.is_struct(documents.type)
-        rows = pa.Table.from_struct_array(documents) if is_record else pa.table({"text": documents})
-        owner = topics[match_columns("topics", names, self.mapping)["topic_id"]]
-        rows = rows.drop_columns([name for name in rows.column_names if name == "topic_id"])
-        return rows.append_column("topic_id", owner.take(pc.list_parent_indices(lists)))
+    def type_of(self, file: File, name: str) -> pa.DataType | None:
+        """The type of the column in the file's first rows; None if there is no such column."""
+        if (own := find_column(name, self.names(file))) is None:
+            return None
+        with self._open(file) as table:
+            return next(self._batches(file, table, Selection([own])))[1][own].type
 
     def keeping(self, names: Sequence[str], files: Sequence[File]) -> "Reader":
         """A reader that also reads the columns `names`, in the type of the first file that has each."""
         kept = {}
         for name in names:
-            schemas = map(self.schema, files)
-            fields = (schema.field(own) for schema in schemas if (own := find_column(name, schema.names)))
-            if (found := next(fields, None)) is None:
+            types = (self.type_of(file, name) for file in files)
+            if (kind := next((kind for kind in types if kind is not None), None)) is None:
                 raise InputError(f"--keep-column {name}: the documents have no such column")
-            kept[name] = plain_type(found.type)
+            kept[name] = plain_type(kind)
         return replace(self, kept=pa.schema(kept))
 
+    def read(self, piece: Piece, only: str | None = None) -> Iterator[pa.Table]:
+        """Rows with every standard and kept column, or `only` one; those that the file lacks are null."""
+        file = piece.file
+        types = INPUT_COLUMNS[self.table] | {KEPT + kept.name: kept.type for kept in self.kept}
+        types = {only: types[only]} if only else types
+        with self._open(file) as table:
+            found = self._match(file, self.names(file) if self.nested else _with_partition_names(table.names, file))
+            # In JSON Lines, a column may first appear in a later batch.
+            own = {name: own_names(self.table, name.removeprefix(KEPT), self.mapping)[0] for name in types}
+            own |= {name: found[name] for name in types if name in found}
+            dated = (found["date"], self.window) if self.window and "date" in found and not self.nested else None
+            selection = Selection(list(dict.fromkeys(own.values())), piece.row_groups, dated)
+            for numbers, rows in self._batches(file, table, selection):
+                converted = {ROW_NUMBER: pa.array(np.asarray(numbers, np.int64))}
+                for name, kind in types.items():
+                    try:
+                        converted[name] = self._convert(rows, own[name], name, kind, len(numbers))
+                    except BadValue as error:
+                        raise bad_row(file.location, numbers[error.row], str(error), own[name]) from None
+                yield pa.table(converted)
 
-def split_into_tasks(files: Sequence[File]) -> list[tuple[Piece, ...]]:
-    """Small files share a task, and a large one is split by row groups."""
-    tasks: list[tuple[Piece, ...]] = []
-    small: list[Piece] = []
-    size = 0
-    for file in files:
-        if file.size > 2 * TASK_BYTES:
-            tasks += [(piece,) for piece in _split_file(file)]
-            continue
-        small.append(Piece(file))
-        # Opening a file costs about as much as reading this many bytes.
-        size += file.size + (128 << 10)
-        if size >= TASK_BYTES:
-            tasks.append(tuple(small))
-            small, size = [], 0
-    return [*tasks, tuple(small)] if small else tasks
+    def read_all(self, pieces: Iterable[Piece]) -> Iterator[pa.Table]:
+        for piece in pieces:
+            yield from self.read(piece)
+
+    def _convert(self, rows: pa.Table, own: str, name: str, kind: pa.DataType, size: int) -> pa.Array:
+        if own not in rows.column_names:
+            return pa.nulls(size, kind)
+        values = rows[own].combine_chunks()
+        return _kept(values, kind) if name.startswith(KEPT) else convert(values, name, kind, self.date_order)
+
+    def _open(self, file: File) -> AbstractContextManager[OpenTable]:
+        def spellings(names: Iterable[str]) -> set[str]:
+            return {plain_name(own) for name in names for own in own_names(self.table, name, self.mapping)}
+
+        return open_table(file, spellings(INPUT_COLUMNS[self.table]), spellings(self._required))
+
+    @property
+    def _required(self) -> list[str]:
+        return [*REQUIRED_COLUMNS[self.table], *filter(None, [self.key])]
+
+    def _match(self, file: File, names: Sequence[str]) -> dict[str, str]:
+        try:
+            matched = match_columns(self.table, names, self.mapping)
+        except InputError as error:
+            raise InputError(f"{file.location}: {error}") from None
+        for name in self._required:
+            if name not in matched:
+                listed = ", ".join(own if len(own) <= 40 else "..." for own in names[:30])
+                raise InputError(
+                    f"{file.location} has no column {name!r}, only {listed}; "
+                    f"name the right one with --column {name}=NAME"
+                )
+        return matched | {KEPT + name: own for name in self.kept.names if (own := find_column(name, names))}
+
+    def _batches(self, file: File, table: OpenTable, selection: Selection) -> Iterator[Batch]:
+        if self.nested:
+            names = _with_partition_names(table.names, file)
+            owner, lists = match_columns("topics", names, self.mapping)["topic_id"], str(find_column(NESTED, names))
+            selection = replace(selection, columns=[owner, lists])
+        for numbers, rows in table.batches(selection):
+            columns = {name: pa.repeat(pa.scalar(value, pa.string()), len(numbers)) for name, value in file.partition}
+            rows = pa.table(columns | dict(zip(rows.column_names, rows.columns, strict=True)))
+            yield _unfold(file, numbers, rows[owner], rows[lists].combine_chunks()) if self.nested else (numbers, rows)
 
 
-def _split_file(file: File) -> Iterator[Piece]:
-    with open_parquet(file.location) as parquet:
-        rows = [parquet.metadata.row_group(group).num_rows for group in range(parquet.num_row_groups)]
-    step = max(len(rows) * TASK_BYTES // file.size, 1)
-    for first in range(0, len(rows), step):
-        yield Piece(file, tuple(range(first, min(first + step, len(rows)))), sum(rows[:first]))
+def is_list(kind: pa.DataType | None) -> bool:
+    return isinstance(kind, pa.ListType | pa.LargeListType)
 
 
-def _with_partition(rows: pa.Table, file: File) -> pa.Table:
-    for name, value in file.partition:
-        if name not in rows.column_names:
-            rows = rows.append_column(name, pa.repeat(pa.scalar(value, pa.string()), len(rows)))
-    return rows
+def _unfold(file: File, numbers: Sequence[int], owners: pa.ChunkedArray, lists: pa.Array) -> Batch:
+    if lists.null_count == len(lists) and not is_list(lists.type):
+        lists = pa.nulls(len(lists), pa.list_(pa.string()))
+    if not is_list(lists.type):
+        raise bad_row(file.location, numbers[pc.index(lists.is_valid(), True).as_py()], "it is not a list", NESTED)
+    documents, parents = lists.flatten(), pc.list_parent_indices(lists)
+    rows = (
+        pa.Table.from_struct_array(documents) if pa.types.is_struct(documents.type) else pa.table({"text": documents})
+    )
+    rows = rows.drop_columns([name for name in rows.column_names if name == "topic_id"])
+    return np.asarray(numbers, int)[parents.to_numpy()].tolist(), rows.append_column("topic_id", owners.take(parents))
+
+
+def _with_partition_names(names: Sequence[str], file: File) -> list[str]:
+    return [*names, *(name for name in dict(file.partition) if name not in names)]
 
 
 def _kept(values: pa.Array, kind: pa.DataType) -> pa.Array:
     try:
         return values.cast(kind)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        raise BadValue(0, f"its type is {values.type} here and {kind} in another file") from None
+        raise BadValue(0, f"its type is {values.type} from here on and {kind} in earlier rows or files") from None

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from qfsum.jobs.job import Job
 from qfsum.jobs.manifest import Manifest, SweepResult
 from qfsum.jobs.output import part_file, read_part, write_parquet
-from qfsum.jobs.reading.inputs import query_text
+from qfsum.jobs.reading.topics import query_text
 from qfsum.jobs.scoring import metrics_of
 from qfsum.jobs.statistics import cross_validated_best, intervals, paired_p
 from qfsum.jobs.sweep.grid import Grid

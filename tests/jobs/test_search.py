@@ -31,7 +31,7 @@ def test_each_query_finds_its_own_documents(root):
 
 def test_the_split_into_files_duplicates_and_other_queries_change_nothing(tmp_path, monkeypatch):
     search(tmp_path / "a")
-    monkeypatch.setattr("qfsum.jobs.reading.tables.TASK_BYTES", 10_000)
+    monkeypatch.setattr("qfsum.jobs.reading.pieces.TASK_BYTES", 10_000)
     for number in range(4):
         (folder := tmp_path / "b" / "in" / "documents").mkdir(parents=True, exist_ok=True)
         pq.write_table(pa.Table.from_pylist((DOCUMENTS * 2)[::-1][number::4]), folder / f"{number}.parquet")
