@@ -10,10 +10,17 @@ from pathlib import Path
 import dask
 from distributed import Client, LocalCluster, Worker, WorkerPlugin
 
-from qfsum.jobs import sandbox
+from qfsum.jobs import process, sandbox
 from qfsum.jobs.versions import refuse_other_versions, result_versions
 from qfsum.schemas.errors import InputError, QfsumError
 from qfsum.summarizer.wordnet import cache
+
+_LOCAL_CONFIG = {
+    "distributed.worker.profile.enabled": False,
+    # The job keeps nothing on workers that they could spill, and a paused worker would only stall it.
+    "distributed.worker.memory.pause": False,
+    "distributed.nanny.pre-spawn-environ": process.ENVIRONMENT,
+}
 
 
 class WordNetBroadcast(WorkerPlugin):
@@ -48,14 +55,14 @@ def local_cluster(workers: int) -> Iterator[Client]:
     """Single-threaded worker processes that listen on loopback only."""
     with (
         _script_not_imported(),
-        # The job keeps nothing on workers that they could spill, and a paused worker would only stall it.
-        dask.config.set({"distributed.worker.profile.enabled": False, "distributed.worker.memory.pause": False}),
+        dask.config.set(_LOCAL_CONFIG),
         LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",
             scheduler_kwargs={"dashboard": False},
+            preload=process.__name__,
             silence_logs=logging.CRITICAL,
         ) as cluster,
         Client(cluster, set_as_default=False) as client,

@@ -17,6 +17,7 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 
 from qfsum.jobs.answering import Answers, Work, answer_each, overrun
+from qfsum.jobs.process import ENVIRONMENT, skip_pandas
 from qfsum.schemas.errors import QfsumError
 from qfsum.schemas.records import Summary
 from qfsum.summarizer.steps import Steps
@@ -29,7 +30,7 @@ class _Child:
     def __init__(self) -> None:
         ours, theirs = socket.socketpair()
         self.cache_folder = cache.cache_folder()
-        environment = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
+        environment = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), **ENVIRONMENT}
         with theirs:
             # In its own session, Ctrl-C doesn't reach it and pass for a topic's fault.
             self.process = subprocess.Popen(
@@ -117,6 +118,7 @@ def _end_with_parent(parent: int) -> None:
 
 def _serve(connection: Connection) -> None:
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    skip_pandas()
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:  # noqa: PTH123
         score.write("1000")  # Linux should kill this process first, not its worker
     threading.Thread(target=_end_with_parent, args=[os.getppid()], daemon=True).start()

@@ -17,6 +17,7 @@ from qfsum.jobs.cli.summarize import summarize
 from qfsum.jobs.cli.sweep import sweep
 from qfsum.jobs.cli.wordnet import wordnet
 from qfsum.jobs.logs import logger, start_logging
+from qfsum.jobs.process import ENVIRONMENT, skip_pandas
 from qfsum.schemas.errors import QfsumError
 
 
@@ -27,11 +28,11 @@ from qfsum.schemas.errors import QfsumError
 @click.version_option(__version__)
 def cli() -> None:
     """Query-focused summaries of document collections."""
+    skip_pandas()
 
 
 def main() -> None:
-    # The matrices are small, and the job spreads over processes; BLAS threads would only compete.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.update(ENVIRONMENT | os.environ)
     start_logging()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -46,6 +46,8 @@ def match_columns(table: str, names: Sequence[str], mapping: Mapping[str, str]) 
 def plain_type(kind: pa.DataType) -> pa.DataType:
     """The type of the values, without its encoding."""
     kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+    if pa.types.is_timestamp(kind) and kind.unit == "ns":  # Python's times end at microseconds
+        return pa.timestamp("us", kind.tz)
     return pa.string() if kind in (pa.large_string(), pa.string_view(), pa.null()) else kind
 
 

@@ -162,6 +162,6 @@ def _with_partition_names(names: Sequence[str], file: File) -> list[str]:
 
 def _kept(values: pa.Array, kind: pa.DataType) -> pa.Array:
     try:
-        return values.cast(kind)
+        return values.cast(kind, safe=not pa.types.is_timestamp(values.type))
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         raise BadValue(0, f"its type is {values.type} from here on and {kind} in earlier rows or files") from None
