@@ -12,7 +12,7 @@ from qfsum.jobs.reading.pieces import Piece
 from qfsum.jobs.reading.topics import query_text
 from qfsum.schemas.errors import InputError
 from qfsum.summarizer.documents import canonical
-from qfsum.summarizer.model.fitting import Example
+from qfsum.summarizer.model.lessons import Example
 
 
 def read_examples(options: Options) -> list[Example]:

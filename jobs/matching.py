@@ -88,9 +88,7 @@ def _search(job: Job, index: Index, rows: Ints, queries: list[str]) -> list[Hits
             taken = rows[np.argsort(index.rows["whole"][rows])[: settings.documents]]
             count = len(taken)
         sizes = index.rows["size"][taken]
-        # The best one stays even if it alone is too large, so that its topic fails with that reason.
-        fits = (np.cumsum(sizes * (sizes <= MAX_COLLECTION_BYTES)) <= MAX_COLLECTION_BYTES) & (
-            sizes <= MAX_COLLECTION_BYTES
-        )
-        results.append(Hits(taken[fits] if fits.any() else taken[:1], hits.strengths, count))
+        huge = taken[sizes > MAX_COLLECTION_BYTES]  # one stays, so that its topic fails with that reason
+        taken = huge[:1] if len(huge) else taken[np.cumsum(sizes) <= MAX_COLLECTION_BYTES]
+        results.append(Hits(taken, hits.strengths, count))
     return results

@@ -11,7 +11,7 @@ import pyarrow as pa
 from scipy.sparse import csc_array, csr_array
 
 from qfsum.schemas.records import Document
-from qfsum.summarizer.arrays import Flags, Ints, offsets_of, ranges
+from qfsum.summarizer.arrays import Flags, Floats, Ints, offsets_of, ranges, run_starts
 from qfsum.summarizer.sentences import split_sentences
 from qfsum.summarizer.tokens import STOP_MARK, Tokens, term_of, tokenize
 
@@ -65,6 +65,14 @@ class Collection:
         counts = csr_array((np.ones(len(content)), self.token_term.take(content), rows), shape=shape).tocsc()
         counts.sum_duplicates()
         return counts
+
+    @cached_property
+    def spread(self) -> Floats:
+        """(V,) the share of the documents that use each term."""
+        document = np.cumsum(run_starts(self.document)) - 1
+        documents = document[-1] + 1
+        keys = np.sort(self.token_term * documents + document.take(self.token_sentence))
+        return np.bincount(keys[run_starts(keys)] // documents, minlength=len(self.term_ids)) / documents
 
     @cached_property
     def lengths(self) -> Ints:

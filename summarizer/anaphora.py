@@ -11,7 +11,7 @@ _CONNECTIVES = word_set("""
     however but and or nor also so yet still meanwhile instead then thus hence therefore moreover furthermore further
     besides indeed nevertheless nonetheless consequently additionally similarly likewise otherwise plus conversely
     accordingly finally last lastly second secondly third thirdly later afterward afterwards again which cause
-    rather next neither either worse earlier previously separately ultimately eventually
+    cuz rather next neither either worse earlier previously separately ultimately eventually
 """)
 _PHRASES = re.compile(
     r"(?:in (?:addition|contrast|fact|turn|response|other words|return|comparison|all|any case)|as a result|even so"
@@ -31,8 +31,14 @@ _LEAD_INS = _QUANTIFIERS | word_set("""
     once since without from like unlike even only
 """)
 # "It is clear that", "it was hard to" and "this year" point at nothing.
-_NO_POINTER = re.compile(r"it (?:is|was|s) (?:\w+ ){1,2}(?:that|to)\b|this (?:year|week|month|morning)\b|those who\b")
+_NO_POINTER = re.compile(
+    r"it (?:is|was|s) (?:\w+ ){1,2}(?:that|(?<!ed )(?<!likely )(?<!due )to)\b|this (?:year|week|month|morning)\b"
+    r"|those who\b"
+)
 _LATE_POINTER = re.compile(r"(?:\w+ ){2,3}(?:this|that) (?:is|was|s|means|meant)\b")
+# "I think that would do", "help us with that."
+_SPOKEN_POINTER = re.compile(r"i (?:think|mean|guess) (?:that (?:s|is|was|would|could|will|might)|it|this|they)\b")
+_POINTING_ENDS = tuple(f" {word}{gap}." for word in ("that", "this", "those", "these") for gap in ("", " "))
 _ASIDES = word_set("however too though meanwhile likewise latter also")
 _VERBS = word_set("is are was were has have had will would can could may might do does did said say says")
 # After a definite noun, these begin the words that say which one is meant.
@@ -44,7 +50,13 @@ _SPEECH = re.compile(r"\b(?:s?he|they|it|the (?:[a-z]+ )?[a-z]+) [a-z]+\.$")
 _STAND_INS = (
     "report|study|survey|statement|bill|measure|law|ruling|plan|proposal|program|programme|project|deal|agreement"
     "|case|suit|dispute|incident|move|decision|company|firm|agency|board|panel|committee|sector|official|latter"
+    "|fund|bureau|authority|spokesman|spokeswoman|group|commission|judge|trial|scheme|summit|conference|ban|attack"
 )
+_PLACES = re.compile(
+    r" the (city|country|town|region|province|island|area|county|district)"
+    r"(?=['’.,]| (?:and|is|was|were|ha[sd]|in|to|with|said|\w+ed)\b)"
+)
+_CAPITAL = re.compile(r" [A-Z][a-z]|'s ")
 _DEFINITE = re.compile(
     r" (?:th[eo]se (?!who|that|in\b|with|of\b|days|on\b|at\b|from)([a-z]+)|such (?!as|an? )([a-z]+)"
     rf"|the (?:new |planned )?({_STAND_INS})\b(?! (?:of|for|that|which|to|between|by|on|from|against|with)\b)"
@@ -55,11 +67,13 @@ _NOTE = re.compile(r"\{\w+\}")
 _FILLERS = word_set("um uh mm oh well yeah okay ok")
 _HESITATIONS = word_set("um uh Um Uh Okay OK")
 _WORD = re.compile(r"[^\W_]+")
+_LONE_NAME = re.compile(r"(?:^|\bMrs?\.? |(?<![\w.])(?!the )[a-z]+ |, )([A-Z][a-z]{2,})(?=['’.,]| [a-z])")
+_FIRST_NAME = re.compile(r"\b(?!The |Mr |In |But |And )[A-Z][a-z]+ (?:[A-Z]\. )?\Z")
 _REACH = 70
 
 
-def points_back(sentence: str, query_terms: Collection[str]) -> bool:
-    """What the query names needs no introduction."""
+def antecedents(sentence: str, query_terms: Collection[str]) -> list[str]:
+    """The nouns that must have come before; "" for a pronoun or the like. What the query names needs none."""
     label = LABEL.match(sentence) if ":" in sentence else None
     sentence = sentence[label.end() :] if label else sentence
     words = _WORD.findall(_NOTE.sub("", sentence) if "{" in sentence else sentence, 0, _REACH)
@@ -69,13 +83,17 @@ def points_back(sentence: str, query_terms: Collection[str]) -> bool:
         del words[0]
     opening = " ".join(words).lower()
     lower = [*opening.split(), "", "", ""]
-    return (
+    needed = _unnamed_definites(sentence, query_terms)
+    if lower[0] == "the":
+        needed += _bare_subject(words[1:6], query_terms)
+    points = (
         _opens_with_pointer(opening, lower)
-        or (lower[0] == "the" and _is_bare_definite(words[1:6], query_terms))
         or _has_pronoun_before_name(words, lower)
         or _is_unattributed_speech(sentence)
-        or _has_unnamed_definite(sentence, query_terms)
+        or sentence.endswith(_POINTING_ENDS)
+        or (lower[0] == "because" and lower[1] != "of" and ", " not in sentence)
     )
+    return [*needed, ""] if points else needed
 
 
 def _opens_with_pointer(opening: str, words: list[str]) -> bool:
@@ -84,7 +102,7 @@ def _opens_with_pointer(opening: str, words: list[str]) -> bool:
         return True
     if first in _LEAD_INS and _LATE_POINTER.match(opening):  # "To date, that was the most"
         return True
-    if _PHRASES.match(opening) or not _ASIDES.isdisjoint(words[:5]):
+    if _PHRASES.match(opening) or _SPOKEN_POINTER.match(opening) or not _ASIDES.isdisjoint(words[:5]):
         return True
     if first in _QUANTIFIERS and (second in _VERBS or second.endswith("ed")):  # "Some were", "All involved"
         return True
@@ -92,16 +110,17 @@ def _opens_with_pointer(opening: str, words: list[str]) -> bool:
     return words[skipped] in _POINTERS and not _NO_POINTER.match(" ".join(words[skipped:]))
 
 
-def _is_bare_definite(words: list[str], query_terms: Collection[str]) -> bool:
-    """Whether the words after an opening "The" leave open which one is meant, as "statement said" does."""
+def _bare_subject(words: list[str], query_terms: Collection[str]) -> list[str]:
+    """The noun after an opening "The", if the words leave open which one is meant, as "statement said" does."""
     if words[:1] == ["other"]:
-        return True
+        return [""]
     for number, word in enumerate(words):
         if word in _DEFINERS or word in _ONE_OF_A_KIND or word[0].isupper():
-            return number > 2
+            return [""] * (number > 2)
         if word in _VERBS or (number and word.endswith("ed")) or (number == 1 and _THIRD_PERSON.search(word)):
-            return not number or term_of(words[number - 1]) not in query_terms
-    return not any(term_of(word) in query_terms for word in words[:2])
+            noun = words[number - 1] if number else ""
+            return [noun] * (term_of(noun) not in query_terms)
+    return [""] * (not any(term_of(word) in query_terms for word in words[:2]))
 
 
 def _has_pronoun_before_name(words: list[str], lower: list[str]) -> bool:
@@ -132,9 +151,23 @@ def _is_unattributed_speech(sentence: str) -> bool:
     return marks % 2 == 1 or by_pronoun or (opens and marks == 2 and sentence[-1] in "\"”'")
 
 
-def _has_unnamed_definite(sentence: str, query_terms: Collection[str]) -> bool:
+def _unnamed_definites(sentence: str, query_terms: Collection[str]) -> list[str]:
     """As in "during those games" or "covered by the bill", where neither came earlier in the sentence."""
+    if (found := _PLACES.search(sentence)) and not _CAPITAL.search(sentence) and term_of(found[1]) not in query_terms:
+        return [""]
     if not (found := _DEFINITE.search(sentence)):
-        return False
+        return []
     noun = found[found.lastindex or 0]
-    return noun[:5] not in sentence[: found.start()].lower() and not (found[3] and term_of(noun) in query_terms)
+    is_known = noun[:5] in sentence[: found.start()].lower() or (found[3] and term_of(noun) in query_terms)
+    return [] if is_known else [noun if found[3] else ""]
+
+
+def lone_names(sentence: str) -> list[str]:
+    """Capitalized words with no other beside them, a title aside."""
+    return _LONE_NAME.findall(sentence)
+
+
+def is_surname(name: str, earlier: str) -> bool:
+    """Whether the text `earlier` first has `name` after a first name."""
+    place = earlier.find(name)
+    return place > 0 and bool(_FIRST_NAME.search(earlier, max(place - 20, 0), place))

@@ -23,9 +23,15 @@ _ROUND_WORDS = 400
 _DISPERSION = 6.0
 _MAX_USES = 20
 _OVERHEAD_WORDS = 3
+# Grams know nothing of the sentence that they stand in, so its own forecast scales their worth, to this power.
+_MERIT_POWER = 0.25
 # A sentence answers a part of the query if it matches it this well, next to the best match.
 _ANSWER_SHARE = 0.33
 _MAX_PARTS = 8
+# With so few full answers, one that is short or unmarked is better than none.
+_SCARCE = 4
+# A query of one part has nothing else to answer, so its bonus is this many times as large.
+_SOLE_PART = 8
 
 
 def select_by_coverage(forecast: Forecast, words: int, settings: Selection) -> Choice:
@@ -35,9 +41,11 @@ def select_by_coverage(forecast: Forecast, words: int, settings: Selection) -> C
     ranked = rank_sentences(forecast)
     if settings.reach and (near := _near_query(evidence, settings.reach)[ranked]).any():
         ranked = ranked[near]
+    answerers = [ranked[row[ranked] > 0].tolist() for row in answers]
     # Each part's best answers come first, so that the pool has some.
-    leaders = [sentence for row in answers for sentence in ranked[row[ranked] > 0][:2].tolist()]
-    sieve = Sieve(collection, evidence.vectors.lengths, [*leaders, *ranked.tolist()], evidence.query)
+    leaders = [sentence for own in answerers for sentence in own[:2]]
+    scarce = [own for own, row in zip(answerers, answers, strict=True) if len(own) <= _SCARCE and row.max() > 0.99]
+    sieve = Sieve(collection, evidence.vectors.lengths, [*leaders, *ranked.tolist()], evidence.query, scarce)
 
     chosen: list[int] = []
     followers: set[int] = set()
@@ -83,7 +91,7 @@ def find_answers(forecast: Forecast) -> Floats:
     collection, parts = evidence.focused.collection, evidence.query.parts[:_MAX_PARTS]
     counts = collection.counts
     rows = []
-    for number, part in enumerate(parts if len(parts) > 1 else ()):
+    for number, part in enumerate(parts):
         others = {term for other in parts[:number] + parts[number + 1 :] for term in other}
         asked = np.zeros(counts.shape[1])
         terms = collection.find(set(part) - others - INSTRUCTIONS)
@@ -110,6 +118,7 @@ def _pose(
     part, answerer = np.nonzero(answers[:, sentences])
     part_values = np.zeros((len(values), len(answers)), np.float32)
     part_values[0] = settings.part_bonus * answers.max(axis=1) * values[0].take(gram).sum() / len(sentences)
+    part_values *= _SOLE_PART if len(forecast.evidence.query.parts) == 1 else 1
     clashes, repeats = _clashes(forecast, sentences, taken, settings.repeat_share)
     return Problem(
         words=candidates.words,
@@ -120,6 +129,7 @@ def _pose(
         chains=_chains(candidates),
         clashes=clashes,
         barred=repeats,
+        merit=forecast.worth[sentences] ** _MERIT_POWER,
     )
 
 

@@ -23,6 +23,8 @@ _UNRELATED_COSINE = 0.08
 # The best passage for one part of a query stays, whatever its subject, if it matches the whole this well.
 _PART_MATCH = 0.5
 _MAX_PARTS = 8
+# So little text does not show which passages belong together, and any that matches fairly stays.
+_FEW_WORDS, _FAIR_MATCH = 1000, 0.25
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -104,8 +106,11 @@ def focus_on(collection: Collection, passages: Passages, query: Query, words: in
         elsewhere = 1 - np.count_nonzero(worth >= settings.threshold) / len(sizes)
         kept = worth >= min(settings.threshold * (1 + _STRICTNESS * elsewhere), worth.max())
         answers = [_match(passages, collection.find(part))[shortlist] for part in query.parts[:_MAX_PARTS]]
-        best = [answer.argmax() for answer in answers if answer.any()]
-        kept[best] |= match[shortlist[best]] >= _PART_MATCH
+        best = np.array([answer.argmax() for answer in answers if answer.any()], int)
+        best = best[match[shortlist[best]] >= _PART_MATCH]
+        kept[best], worth[best] = True, worth.max() + 1
+        if len(collection.token_term) <= _FEW_WORDS:
+            kept |= match[shortlist] >= _FAIR_MATCH
         # A long document stands or falls as a whole: its best passage may not be the one with the answer.
         document = collection.document[passages.bounds[shortlist]]
         kept = np.bincount(document, kept)[document] > 0

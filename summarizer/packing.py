@@ -19,6 +19,7 @@ class Problem:
         chains: (C, C) 1 where the row's candidate brings the column's along, itself included.
         clashes: (C, C) True where two different candidates say the same thing.
         barred: (C,) True for a candidate that may not be chosen.
+        merit: (C,) scales what each gains.
     """
 
     words: Ints
@@ -29,6 +30,7 @@ class Problem:
     chains: Floats
     clashes: Flags
     barred: Flags
+    merit: Floats
 
 
 def pack(problem: Problem, budget: int, overhead: float) -> Flags:
@@ -54,7 +56,7 @@ def pack(problem: Problem, budget: int, overhead: float) -> Flags:
         fits = (cost <= budget) & (cost > 0) & (chains @ (free * blocked) == 0)
         if not fits.any():
             return free == 0
-        gain = np.add.reduceat(values.take(cell + shift.take(gram), mode="clip"), bounds[:-1])
+        gain = problem.merit * np.add.reduceat(values.take(cell + shift.take(gram), mode="clip"), bounds[:-1])
         best = (fits * (chains @ (free * gain) + 1e-9) / (cost + overhead + 1e-9)).astype(np.float32).argmax()
         budget -= int(cost[best])
         for candidate in np.flatnonzero(chains[best] * free).tolist():

@@ -50,10 +50,15 @@ _JUNK_PHRASES = {
     "etext": "etext",
 }
 _JUNK_WORDS = frozenset(_JUNK_PHRASES)
+# Markdown's links and emphasis.
+_MARKUP = re.compile(r"(?<!!)\[([^\[\]]*)\]\([^()]*\)|\*\*?(\w[^*]*)\*\*?")
 
 
 def form_of(sentence: str, words: list[str], content: int) -> Form:
     """`content` is the number of its content words."""
+    if "](" in sentence or "*" in sentence:
+        sentence = _MARKUP.sub(r"\1\2", sentence).strip() or sentence
+        words = sentence.split()
     if _JUNK_OPENING.match(sentence) or "://" in sentence or "www." in sentence:
         return Form.JUNK
     for word in _JUNK_WORDS.intersection(words):

@@ -30,11 +30,18 @@ _MARKER = re.compile(rf"(?:{BULLET})+(?=\S)")
 _MARKER_STARTS = frozenset("-*+•‣◦▪●·–>(0123456789")
 # Datelines open a document, at most after a headline and a byline.
 _DATELINE_REACH = 400
+# Markdown's front matter and fenced code, and a row of dots after its first. Each is looked for only where its mark is.
+_NO_PROSE = {
+    "---": re.compile(r"\A\s?---\r?\n[\w-]+:(?:.*\n){1,100}?---\r?$", re.MULTILINE),
+    "```": re.compile(r"^ {0,3}```[^`\n]*\n(?:.*\n){0,2000}? {0,3}```\s*?$", re.MULTILINE),
+    "......": re.compile(r"(?<=\.)\.{5,}"),
+    ". . . . .": re.compile(r"(?<=\.)(?: \.){4,}"),
+}
 
 
 def split_sentences(text: str) -> tuple[list[int], list[str]]:
     """Each sentence's start in `text`, and its text, which is as long as it is in the source."""
-    pieces = [piece for block in blocks(_blank_dateline(text)) for piece in _pieces(block)]
+    pieces = [piece for block in blocks(_blank_dateline(_blank_non_prose(text))) for piece in _pieces(block)]
     starts: list[int] = []
     sentences: list[str] = []
     end = 0
@@ -48,12 +55,23 @@ def split_sentences(text: str) -> tuple[list[int], list[str]]:
     return starts, sentences
 
 
-def _blank_dateline(text: str) -> str:
+def _blank(match: re.Match[str]) -> str:
+    return re.sub(".", " ", match[0])
+
+
+def _blank_non_prose(text: str) -> str:
     text = " " + text[1:] if text.startswith("\ufeff") else text  # a byte-order mark
+    for mark, pattern in _NO_PROSE.items():
+        if mark in text:
+            text = pattern.sub(_blank, text)
+    return text
+
+
+def _blank_dateline(text: str) -> str:
     start = 0
     while start >= 0:
         if dateline := _OPENING_DATELINE.match(text, start, start + _DATELINE_REACH):
-            return text[:start] + re.sub(".", " ", dateline[0]) + text[dateline.end() :]
+            return text[:start] + _blank(dateline) + text[dateline.end() :]
         start = text.find("\n", start + 2, _DATELINE_REACH)
     return text
 

@@ -28,5 +28,5 @@ _REPORTING = "say says said saying year years mr mrs ms get gets got getting go 
 _SPEECH = "ah eh er erm gonna hmm huh mm oh ok okay uh um wanna yeah yep yes"
 
 STOP_WORDS = word_set(f"{_FUNCTION_WORDS} {_CONTRACTIONS} {_REPORTING} {_SPEECH}")
-# In capitals these are names, not the pronouns.
-ACRONYMS = frozenset({"IT", "US", "WHO"})
+# In capitals these are names, as in "WHO" or "vitamin D". S and T are more often what is left of a contraction.
+NAMES = frozenset({"IT", "US", "WHO", *"BCDEFGHJKLMNOPQRUVWXYZ"})

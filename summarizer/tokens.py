@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from Stemmer import Stemmer
 
 from qfsum.summarizer.arrays import Ints, offsets_of
-from qfsum.summarizer.stopwords import ACRONYMS, STOP_WORDS
+from qfsum.summarizer.stopwords import NAMES, STOP_WORDS
 
 # The term of a stop word starts with this mark, which no spelling holds.
 STOP_MARK = "_"
@@ -92,7 +92,7 @@ def term_of(spelling: str) -> str:
     if bare[:1].isdigit():
         bare = bare.rstrip("+#")
     word = bare.casefold()
-    if (word in STOP_WORDS and bare not in ACRONYMS) or (len(word) < 2 and word.isascii()):
+    if (word in STOP_WORDS or (len(word) < 2 and word.isascii())) and bare not in NAMES:
         return STOP_MARK + word
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer("english", 0)  # a stemmer must stay in one thread

@@ -35,7 +35,7 @@ def describe(evidence: Evidence) -> Described:
     token_term, offsets = collection.token_term, collection.tokens.offsets
 
     uses = np.bincount(token_term, minlength=term_count)
-    spread = _document_frequency(collection, np.repeat(np.arange(len(sizes)), sizes), len(sizes)) / len(sizes)
+    spread = collection.spread
     in_query = np.zeros(term_count)
     in_query[collection.find(evidence.query.sequence)] = 1
     asked = np.flatnonzero(in_query * collection.is_content * uses)
@@ -107,12 +107,6 @@ def describe(evidence: Evidence) -> Described:
         "lift": facts.lift,
     }
     return Described(topic, sentences, terms)
-
-
-def _document_frequency(collection: Collection, document: Ints, documents: int) -> Ints:
-    """(V,) the documents that use each term."""
-    keys = np.sort(collection.token_term * np.int64(documents) + document.take(collection.token_sentence))
-    return np.bincount(keys[run_starts(keys)] // documents, minlength=len(collection.term_ids))
 
 
 def _query_matches(evidence: Evidence, asked: Ints, first: Ints, end: Ints) -> tuple[Features, Features]:

@@ -6,7 +6,8 @@ from statistics import fmean
 
 from qfsum.schemas.config import override, preset_settings
 from qfsum.summarizer.analysis import analyse
-from qfsum.summarizer.model.fitting import Example, fit_weights
+from qfsum.summarizer.model.fitting import fit_weights
+from qfsum.summarizer.model.lessons import Example
 from qfsum.summarizer.model.weights import Weights, parse_weights
 from qfsum.summarizer.pipeline import summarize_topic
 from qfsum.summarizer.rouge import References

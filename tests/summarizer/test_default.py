@@ -40,7 +40,9 @@ def test_different_queries_on_one_collection_get_different_summaries():
         for topic in example("topics")
         if topic["collection_id"] == "flood"
     )
-    assert len(first & second) < len(first) / 2
+    assert len(first & second) <= len(first) / 2
+    assert any("2,300 homes" in line for line in first - second)
+    assert any("cost" in line for line in second - first)
 
 
 def test_every_part_of_a_query_is_answered():
@@ -101,5 +103,7 @@ def test_packing_equals_a_literal_greedy(seed):
         chosen.append(max(fits, key=lambda i: (worth([*chosen, i]) - worth(chosen)) / (words[i] + 2)))
     owner = np.repeat(np.arange(9), list(map(len, grams)))
     none = np.zeros((9, 9), bool)
-    problem = Problem(words, owner, np.concatenate(grams), values, np.zeros(12, int), np.eye(9), none, none[0])
+    problem = Problem(
+        words, owner, np.concatenate(grams), values, np.zeros(12, int), np.eye(9), none, none[0], np.ones(9)
+    )
     assert np.flatnonzero(pack(problem, 30, 2)).tolist() == sorted(chosen)

@@ -1,7 +1,7 @@
 import pytest
 
 import qfsum
-from qfsum.summarizer.anaphora import points_back
+from qfsum.summarizer.anaphora import antecedents
 from qfsum.summarizer.query import parse_query
 
 FACTS = [
@@ -32,10 +32,15 @@ def lines(query, documents, words=250):
         '"We will rebuild," he said.',
         '"We will rebuild the whole town."',
         "Ann Lee: But that costs too much.",
+        "Ann Lee: I think that would cost too much.",
+        "It is supposed to hold until spring.",
+        "Because nobody had checked the levee.",
+        "Two schools in the city were closed.",
+        "Engineers had warned about this.",
     ],
 )
 def test_sentences_that_point_back(sentence):
-    assert points_back(sentence, ())
+    assert antecedents(sentence, ())
 
 
 @pytest.mark.parametrize(
@@ -51,7 +56,7 @@ def test_sentences_that_point_back(sentence):
     ],
 )
 def test_sentences_that_stand_alone(sentence):
-    assert not points_back(sentence, parse_query("flood").terms)
+    assert not antecedents(sentence, parse_query("flood").terms)
 
 
 @pytest.mark.parametrize("method", ["fitted", "ho", "chronological", "rank"])
@@ -86,3 +91,17 @@ def test_a_nearly_repeated_sentence_is_said_once():
     found = lines("flood", [" ".join(FACTS), reworded])
     assert len(found) == 3
     assert set(FACTS[1:]) < set(found)
+
+
+@pytest.mark.parametrize(
+    ("before", "pointer", "is_kept"),
+    [
+        ("Ohio passed a levee law in May this year.", "The law requires a flood check of every levee.", True),
+        ("Ohio had a very wet spring this year.", "The law requires a flood check of every levee.", False),
+        ("Engineer Tom Okafor walked the levee on Sunday.", "Flood damage will keep rising, Okafor said.", True),
+        ("Ohio had a very wet spring this year.", "Flood damage will keep rising, Okafor said.", False),
+    ],
+)
+def test_a_noun_or_surname_needs_a_predecessor_that_has_it(before, pointer, is_kept):
+    found = "\n".join(lines("flood damage", [f"We spoke with Tom Okafor. {before} {pointer}", *FACTS]))
+    assert (pointer in found) == (f"{before}\n{pointer}" in found) == is_kept
