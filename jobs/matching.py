@@ -38,7 +38,7 @@ def match_documents(job: Job, index: Index) -> Matching:
     keys = topics["collection_id"].combine_chunks().dictionary_encode()
     names = pa.array([""]) if job.options.search else keys.dictionary
     collection = np.zeros(len(topics), int) if job.options.search else keys.indices.to_numpy().astype(int)
-    joined = group_by_key(index, names)
+    joined = group_by_key(index, names, job.options.force)
     if not len(joined.row) and not job.options.search and (len(index.rows) or not window):
         raise InputError(
             f"none of the {len(index.rows)} documents has the {index.reader.key or 'text'} of any topic, such as "

@@ -36,7 +36,7 @@ def make_plan(job: Job) -> Plan:
         raise InputError(f"--only {min(unknown)}: there is no such topic")
     documents, references = scan(job.inputs.documents, job.executor), scan(job.inputs.references, job.executor)
     matching = match_documents(job, documents)
-    referenced = group_by_key(references, topics["topic_id"])
+    referenced = group_by_key(references, topics["topic_id"], job.options.force)
     unmatched = matching.unmatched | {"references": referenced.unmatched}
     return Plan(documents, matching.groups, references, referenced, list_results(job, matching, referenced), unmatched)
 

@@ -19,8 +19,10 @@ from qfsum.summarizer.documents import latest_version
 
 UNDATED = np.iinfo(np.int64).min
 NO_GROUP = -1
-# `key` joins the row to topics, `name` is its id, `content` its text, title and date, and `whole` all of it.
-ROW = np.dtype([("key", "u8"), ("name", "u8"), ("content", "u8"), ("whole", "u8"), ("date", "i8"), ("size", "u4")])
+# `key` joins the row to topics, and `loose_key` ignores its letter case and a closing mark. `name` is the row's id,
+# `content` its text, title and date, and `whole` all of it.
+_HASHES = "key", "loose_key", "name", "content", "whole"
+ROW = np.dtype([*((name, "u8") for name in _HASHES), ("date", "i8"), ("size", "u4")])
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ def hash_rows(reader: Reader, table: pa.Table) -> np.ndarray:
     rows = np.zeros(len(table), ROW)
     rows["size"] = pc.binary_length(table["text"]).fill_null(0)
     if reader.key:
-        rows["key"] = hash_strings(table[reader.key])
+        rows["key"], rows["loose_key"] = hash_strings(table[reader.key]), _hash_loosely(table[reader.key])
     if reader.table == "documents":
         rows["date"] = table["date"].cast(pa.int64()).fill_null(UNDATED)
         described = [hash_strings(table["title"]), rows["date"].astype(np.uint64)]
@@ -79,19 +81,35 @@ def hash_rows(reader: Reader, table: pa.Table) -> np.ndarray:
     return rows
 
 
+def _hash_loosely(keys: pa.Array | pa.ChunkedArray) -> Hashes:
+    return hash_strings(pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(keys, "NFKC")), ".,; "))
+
+
 def _hash_values(values: pa.ChunkedArray) -> Hashes:
     return hash_strings(pa.array(map(repr, values.to_pylist()), pa.large_string()))
 
 
-def group_by_key(index: Index, keys: pa.Array) -> Groups:
-    """Group g holds the rows whose key is `keys[g]`."""
+def group_by_key(index: Index, keys: pa.Array, force: bool) -> Groups:
+    """Group g holds the rows whose key is `keys[g]`. Without `force`, a key that only nearly matches is refused."""
     if index.reader.key:
         found = pc.index_in(pa.array(index.rows["key"]), pa.array(hash_strings(keys)))
         group = found.fill_null(NO_GROUP).to_numpy()
+        if found.null_count and not force:
+            _refuse_near_keys(index, np.flatnonzero(group == NO_GROUP), keys)
     else:
         group = np.zeros(len(index.rows), np.int32)
     row = np.flatnonzero(group != NO_GROUP)
     return replace(make_groups(index, row, group[row], len(keys)), unmatched=len(group) - len(row))
+
+
+def _refuse_near_keys(index: Index, unmatched: Ints, keys: pa.Array) -> None:
+    near = pc.index_in(pa.array(index.rows["loose_key"][unmatched]), pa.array(_hash_loosely(keys)))
+    if (first := pc.index(near.is_valid(), True).as_py()) >= 0:
+        typed, place = _describe(index, unmatched[first], str(index.reader.key))
+        raise InputError(
+            f"{place}: the {index.reader.key} {typed!r} matches no topic, but {keys[near[first].as_py()].as_py()!r} "
+            "would; spell them alike, or use --force if they are different ids"
+        )
 
 
 def make_groups(index: Index, row: Ints, group: Ints, count: int) -> Groups:
@@ -116,7 +134,7 @@ def current_versions(index: Index, row: Ints, group: Ints, count: int) -> Groups
             [None if date == UNDATED else date for date in index.rows["date"][row[rivals]].tolist()]
         )
         if winner is None:
-            (doc_id, first), (_, second) = _describe(index, row[rivals[0]]), _describe(index, row[rivals[1]])
+            (doc_id, first), (_, second) = (_describe(index, row[rival], "doc_id") for rival in rivals[:2])
             raise InputError(
                 f"different documents share the doc_id {doc_id!r}, and neither has a later date ({first} and "
                 f"{second}); remove one or give it another doc_id"
@@ -126,13 +144,13 @@ def current_versions(index: Index, row: Ints, group: Ints, count: int) -> Groups
     return make_groups(index, row[stays], group[stays], count)
 
 
-def _describe(index: Index, row: int) -> tuple[str, str]:
-    """A row's `doc_id`, and where it is."""
+def _describe(index: Index, row: int, column: str) -> tuple[str, str]:
+    """A row's value in `column`, and where it is."""
     task = np.searchsorted(index.starts, row, side="right") - 1
     row -= index.starts[task]
     for piece in index.tasks[task]:
         for rows in index.reader.read(piece):
             if row < len(rows):
-                return rows["doc_id"][row].as_py(), f"{piece.file.location}, row {rows[ROW_NUMBER][row]}"
+                return rows[column][row].as_py(), f"{piece.file.location}, row {rows[ROW_NUMBER][row]}"
             row -= len(rows)
-    raise InputError("the documents changed while they were being read")
+    raise InputError(f"the {index.reader.table} changed while they were being read")

@@ -3,7 +3,7 @@
 from qfsum.schemas.errors import InputError
 
 MAX_QUERY_CHARACTERS = 50_000
-# Analysis takes about twenty times its text in memory. A job searches a larger collection for each of its topics.
+# Analysis takes about thirty times its text in memory. A job searches a larger collection for each of its topics.
 MAX_COLLECTION_BYTES = 64 << 20
 
 

@@ -67,7 +67,7 @@ _NOTE = re.compile(r"\{\w+\}")
 _FILLERS = word_set("um uh mm oh well yeah okay ok")
 _HESITATIONS = word_set("um uh Um Uh Okay OK")
 _WORD = re.compile(r"[^\W_]+")
-_LONE_NAME = re.compile(r"(?:^|\bMrs?\.? |(?<![\w.])(?!the )[a-z]+ |, )([A-Z][a-z]{2,})(?=['’.,]| [a-z])")
+_CAPITALIZED = re.compile(r"[A-Z](?<![\w-].)(?<!the .)(?:[\w.-]* [A-Z])*[\w-]*")
 _FIRST_NAME = re.compile(r"\b(?!The |Mr |In |But |And )[A-Z][a-z]+ (?:[A-Z]\. )?\Z")
 _REACH = 70
 
@@ -114,13 +114,14 @@ def _bare_subject(words: list[str], query_terms: Collection[str]) -> list[str]:
     """The noun after an opening "The", if the words leave open which one is meant, as "statement said" does."""
     if words[:1] == ["other"]:
         return [""]
+    is_asked = any(term_of(word) in query_terms for word in words[:2])
     for number, word in enumerate(words):
         if word in _DEFINERS or word in _ONE_OF_A_KIND or word[0].isupper():
-            return [""] * (number > 2)
+            return [""] * (number > 2 and not is_asked)
         if word in _VERBS or (number and word.endswith("ed")) or (number == 1 and _THIRD_PERSON.search(word)):
             noun = words[number - 1] if number else ""
             return [noun] * (term_of(noun) not in query_terms)
-    return [""] * (not any(term_of(word) in query_terms for word in words[:2]))
+    return [""] * (not is_asked)
 
 
 def _has_pronoun_before_name(words: list[str], lower: list[str]) -> bool:
@@ -164,7 +165,8 @@ def _unnamed_definites(sentence: str, query_terms: Collection[str]) -> list[str]
 
 def lone_names(sentence: str) -> list[str]:
     """Capitalized words with no other beside them, a title aside."""
-    return _LONE_NAME.findall(sentence)
+    names = (run.removeprefix("Mr ").removeprefix("Mr. ") for run in _CAPITALIZED.findall(sentence))
+    return [name for name in names if len(name) > 2 and name.isalpha() and name.istitle()]
 
 
 def is_surname(name: str, earlier: str) -> bool:

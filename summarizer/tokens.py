@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from Stemmer import Stemmer
 
 from qfsum.summarizer.arrays import Ints, offsets_of
+from qfsum.summarizer.memo import Memo
 from qfsum.summarizer.stopwords import NAMES, STOP_WORDS
 
 # The term of a stop word starts with this mark, which no spelling holds.
@@ -85,8 +86,7 @@ def _fold(character: str) -> str:
     return "".join(part for part in parts if not ("\u0300" <= part <= "\u036f" or "\ufe00" <= part <= "\ufe0f"))
 
 
-@lru_cache(maxsize=1 << 18)
-def term_of(spelling: str) -> str:
+def _find_term(spelling: str) -> str:
     """The stem of a content word, or `STOP_MARK` and the word for any other."""
     bare = spelling.replace(".", "").lstrip("+#")
     if bare[:1].isdigit():
@@ -97,3 +97,6 @@ def term_of(spelling: str) -> str:
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer("english", 0)  # a stemmer must stay in one thread
     return _local.stemmer.stemWord(word)
+
+
+term_of = Memo(_find_term, 1 << 18).__getitem__

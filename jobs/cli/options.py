@@ -86,7 +86,7 @@ job_options = _together(
     click.option("--reuse", metavar="EARLIER_OUT", help="Take unchanged results from an earlier output."),
     click.option("--only", metavar="TOPIC_ID", multiple=True, help="Run just this topic, and keep the others' rows."),
     click.option("--delta", metavar="URL", help="Also publish the tables there as Delta Lake tables."),
-    click.option("--force", is_flag=True, help="Go on although many topics would be lost or OUT holds other files."),
+    click.option("--force", is_flag=True, help="Go on despite lost topics, other files in OUT, or near ids."),
     click.option("--dry-run", is_flag=True, help="Check the input, and say what would be computed and why."),
     click.option(
         "--log-format",

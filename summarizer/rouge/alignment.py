@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from qfsum.summarizer.rouge.memo import Memo
+from qfsum.summarizer.memo import Memo
 
 BORDER = 0
 WEIGHT = 1.2

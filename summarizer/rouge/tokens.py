@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from string import ascii_letters, digits
 from typing import Literal
 
-from qfsum.summarizer.rouge.memo import Memo
+from qfsum.summarizer.memo import Memo
 from qfsum.summarizer.rouge.stem import stem
 
 Tokenizer = Literal["perl", "unicode"]

@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from qfsum.summarizer.memo import Memo
 from qfsum.summarizer.wordnet.artifact import Metadata, flat_view, header_of, irregular_forms_of
 
 # The detachment rules of WordNet's morphy, as NLTK has them: (inflected ending, base ending).
@@ -50,7 +50,7 @@ class WordNet:
         self._blocks = [
             (*flat_view(batch["neighbours"], np.int32), flat_view(batch["distances"], np.uint8)[1]) for batch in batches
         ]
-        self._memoized_lemmas = lru_cache(_MEMO_WORDS)(self._find_lemmas)
+        self._lemmas = Memo(self._find_lemmas, _MEMO_WORDS)
 
     def word_id(self, word: str) -> int | None:
         """The id of exactly this word, if WordNet lists it."""
@@ -58,7 +58,7 @@ class WordNet:
 
     def lemmas(self, word: str) -> tuple[int, ...]:
         """Rising ids of a lower-case word's base forms in any part of speech, itself included if listed."""
-        return self._memoized_lemmas(word)
+        return self._lemmas[word]
 
     def neighbours(self, word_id: int) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
         """Rising ids of the words within `max_distance`, itself included, and their distances, as views."""

@@ -64,3 +64,12 @@ def test_the_command_exits_2_without_a_traceback(tmp_path, arguments, message):
     assert message in done.stderr
     assert "Traceback" not in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("typed", ["Flood", "flood.", "\uff46lood"])
+def test_an_id_that_nearly_matches_is_refused_unless_forced(tmp_path, typed):
+    stray = {"collection_id": typed, "doc_id": "stray", "text": "The levee broke."}
+    folder = write_input(tmp_path / "in", documents=[*example("documents"), stray])
+    with pytest.raises(qfsum.InputError, match=f"row 20: the collection_id '{typed}' matches no topic, but 'flood'"):
+        qfsum.run(folder, tmp_path / "out", workers=1)
+    assert qfsum.run(folder, tmp_path / "out", workers=1, force=True).unmatched["documents"] == 1

@@ -208,7 +208,11 @@ def test_nested_documents_in_json_lines(tmp_path, undisturbed):
         ("documents.csv", "text,text\nOne.,Two.\n", "could both be 'text'"),
         ("documents.csv", "Report\nid;body\n1;Rain.\n", "no column 'text', only id, body; .* --column"),
         ("documents.csv", "", "is empty"),
-        ("documents.csv.gz", gzip.compress(as_csv(plain("documents")).encode())[:-500], "is damaged, half-written"),
+        (
+            "documents.csv.gz",
+            gzip.compress(as_csv(plain("documents")).encode(), mtime=0)[:-500],
+            "is damaged, half-written",
+        ),
         ("documents.csv.xz", b"not xz at all", "is damaged"),
         ("documents.xlsx", b"PK", "save the sheet as CSV"),
         ("documents.jsonl", '{"text": "Fine."}\n\n{"text": "Cut o', "row 3: it is not JSON .* one JSON object"),

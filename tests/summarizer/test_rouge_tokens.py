@@ -2,7 +2,7 @@
 
 import pytest
 
-from qfsum.summarizer.rouge.memo import Memo
+from qfsum.summarizer.memo import Memo
 from qfsum.summarizer.rouge.stem import stem
 from qfsum.summarizer.rouge.tokens import choose_tokenizer, tokenize
 
