@@ -109,6 +109,9 @@ def main() -> None:
     passed = time.perf_counter() - started
     print(f"The rerun computed {manifest['computed']} topics in {rerun / passed:.1f} times a pass of {passed:.1f} s")
     print("that reads and hashes the input in two processes")
+    started = time.perf_counter()
+    list(map(read_and_hash, (scratch / "edited" / "documents").iterdir()))
+    print(f"That is {rerun / (time.perf_counter() - started):.1f} times such a pass in one process")
 
 
 if __name__ == "__main__":

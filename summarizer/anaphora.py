@@ -16,7 +16,7 @@ _CONNECTIVES = word_set("""
 _PHRASES = re.compile(
     r"(?:in (?:addition|contrast|fact|turn|response|other words|return|comparison|all|any case)|as a result|even so"
     r"|for (?:example|instance|one thing)|by (?:contrast|comparison|then)|on the other hand|after all|since then"
-    r"|at the (?:same )?time|until then|if (?:so|not)|more (?:importantly|recently))(?! (?:of|to|with)\b)\b"
+    r"|at the time|(?:at|in|on) the same|until then|if (?:so|not)|more (?:importantly|recently))(?! (?:of|to|with)\b)\b"
 )
 _TIMES = word_set("""
     year week month night

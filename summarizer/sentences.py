@@ -14,11 +14,12 @@ _BLANK_QUOTES = str.maketrans(dict.fromkeys("\"'`“”‘’«»()[]", "_"))
 _RUN_ON = 1200
 _STRETCH = re.compile(r".{1,200}(?:\s+|\Z)|.{200}", re.DOTALL)
 
-# Where the splitter cuts by mistake: after a title, or between a time and its day.
+# Where the splitter cuts by mistake: after a title, between a time and its day, or inside a party label (D-N.Y.).
 _TITLES = ("Dr", "Mr", "Mrs", "Ms", "Prof", "St", "Mt", "vs", "e.g", "i.e")
 _SPELLINGS = sorted({spelling for title in _TITLES for spelling in (title, title.upper(), title.lower())})
 _FALSE_END = re.compile(rf"(?:^|[\s(])(?:{'|'.join(map(re.escape, _SPELLINGS))})\. $")
-_DOUBTFUL_ENDS = frozenset(f"{spelling}. "[-4:] for spelling in (*_SPELLINGS, "p.m"))
+_PARTY_ENDS = frozenset(f"{party}-{letter}." for party in "DRI" for letter in "DNRSW")
+_DOUBTFUL_ENDS = _PARTY_ENDS | {f"{spelling}. "[-4:] for spelling in (*_SPELLINGS, "p.m")}
 _CLOCK_END = re.compile(r"\b[ap]\.m\. $")
 _DAY = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{3}\b|Eastern|Pacific|Central")
 
@@ -97,7 +98,9 @@ def _pieces(block: str) -> list[str]:
 def _cut_by_mistake(tail: str, following: str) -> bool:
     if len(following) > _RUN_ON or not following.strip():
         return False
-    return bool(_FALSE_END.search(tail) or (_CLOCK_END.search(tail) and _DAY.match(following)))
+    return bool(
+        tail[-4:] in _PARTY_ENDS or _FALSE_END.search(tail) or (_CLOCK_END.search(tail) and _DAY.match(following))
+    )
 
 
 def _shorter(piece: str) -> Iterator[str]:

@@ -24,6 +24,7 @@ def lines(query, documents, words=250):
         "The lawsuit charges Acme with neglect.",
         "The first two were found on Monday.",
         "In addition, roads were closed.",
+        "In the same report, engineers blamed the levee.",
         "Some were rescued by boat.",
         "Most of them left on Monday.",
         "On Monday she toured the town.",

@@ -29,6 +29,7 @@ def test_offsets_point_at_each_sentence(text):
     [
         ["Dr. Who met Mr. J. K. Smith at 5 p.m. Tuesday.", "They left."],
         ["Lee et al. found, e.g. in the U.S. Army, a rate of 3.5 percent.", "It fell."],
+        ["Sen. Ann Lee, D-N.Y., backed the plan.", "It passed."],
         ["She said “stop.”", "Then she left."],
         ['He said, "We won. It was good."', "Then he left."],
     ],
