@@ -25,8 +25,8 @@ _MAX_USES = 20
 _OVERHEAD_WORDS = 3
 # Grams know nothing of the sentence that they stand in, so its own forecast scales their worth, to this power.
 _MERIT_POWER = 0.25
-# A sentence answers a part of the query if it matches it this well, next to the best match.
-_ANSWER_SHARE = 0.33
+# A sentence answers a part of the query if it matches it this well, next to the best match; and a query of one part.
+_ANSWER_SHARE, _SOLE_ANSWER_SHARE = 0.33, 0.8
 _MAX_PARTS = 8
 # With so few full answers, one that is short or unmarked is better than none.
 _SCARCE = 4
@@ -90,6 +90,7 @@ def find_answers(forecast: Forecast) -> Floats:
     evidence = forecast.evidence
     collection, parts = evidence.focused.collection, evidence.query.parts[:_MAX_PARTS]
     counts = collection.counts
+    share = _ANSWER_SHARE if len(parts) > 1 else _SOLE_ANSWER_SHARE
     rows = []
     for number, part in enumerate(parts):
         others = {term for other in parts[:number] + parts[number + 1 :] for term in other}
@@ -98,7 +99,7 @@ def find_answers(forecast: Forecast) -> Floats:
         asked[terms] = evidence.vectors.isf[terms] * evidence.facts.rarity[terms]
         match = np.bincount(evidence.vectors.row, asked.take(counts.indices), len(collection))
         if match.any():
-            rows.append((match >= _ANSWER_SHARE * match.max()) * (match.max() / asked.sum()) ** 4)
+            rows.append((match >= share * match.max()) * (match.max() / asked.sum()) ** 4)
     return np.array(rows).reshape(len(rows), len(collection))
 
 

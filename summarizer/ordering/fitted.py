@@ -3,7 +3,7 @@
 import numpy as np
 
 from qfsum.summarizer.analysis import LOOSE, Collection
-from qfsum.summarizer.arrays import Floats, Ints, best_first
+from qfsum.summarizer.arrays import Floats, Ints, best_first, run_starts
 from qfsum.summarizer.model.network import Network
 from qfsum.summarizer.ordering.features import pair_features
 from qfsum.summarizer.ordering.sequences import greedy_order
@@ -19,7 +19,8 @@ def fitted_order(collection: Collection, vectors: Vectors, chosen: Ints, query: 
     """Indices into `chosen`, in reading order.
 
     The network compares the sentences in pairs, and the one with the greatest lead over those left comes next.
-    Sentences of one document, and exact copies of them, keep that document's order.
+    Sentences of one document, and exact copies of them, keep that document's order. If any sentence opens its document,
+    one such comes first: it was written to be read with no context.
     """
     if len(chosen) < 2:
         return list(range(len(chosen)))
@@ -36,6 +37,8 @@ def fitted_order(collection: Collection, vectors: Vectors, chosen: Ints, query: 
         order = np.array(greedy_order(_preferences(collection, vectors, sentences, query, network)))
     else:
         order = best_first(_leads_over_panel(collection, vectors, sentences, query, network))
+    opens = (run_starts(collection.document) & (collection.document != LOOSE))[origins[order]]
+    order = np.concatenate([order[[first := opens.argmax()]], np.delete(order, first)])
     return given[_keep_source_order(order, documents[order], origins[order])].tolist()
 
 

@@ -107,3 +107,14 @@ def test_packing_equals_a_literal_greedy(seed):
         words, owner, np.concatenate(grams), values, np.zeros(12, int), np.eye(9), none, none[0], np.ones(9)
     )
     assert np.flatnonzero(pack(problem, 30, 2)).tolist() == sorted(chosen)
+
+
+def test_a_short_question_gets_its_best_answer_even_if_that_fills_the_budget():
+    documents = [row for row in DOCUMENTS if row["collection_id"] == "flood"]
+    assert "undermined by water" in qfsum.summarize("Why did the levee fail?", documents, 35).text
+
+
+def test_a_summary_opens_with_a_sentence_that_opens_a_document():
+    for topic, documents in example_topics():
+        opens = [sentence.start < 40 for sentence in qfsum.summarize(topic["query"], documents, 100).sentences]
+        assert opens[0] == any(opens)
