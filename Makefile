@@ -6,12 +6,12 @@ BIN := .venv/bin
 
 demo: install
 	$(BIN)/qfsum run examples/news --out out/news --words 100
-	$(BIN)/qfsum summarize --words 80 --query "What damage did the flood do?" examples/flood
+	$(BIN)/qfsum summarize --words 40 --query "What damage did the flood do?" examples/flood
 
 install: .venv/installed
 
 test: .venv/installed-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from qfsum.schemas.errors import InputError
+from qfsum.schemas.records import AnyPath
 from qfsum.schemas.settings import Settings
 from qfsum.summarizer.wordnet import cache
 from qfsum.summarizer.wordnet.lookup import WordNet
-
-AnyPath = str | PathLike[str]
 
 
 def read_artifact(url: AnyPath | None, filesystem: Any = None) -> Path | bytes:

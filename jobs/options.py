@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from qfsum.schemas.dates import ORDERS
 from qfsum.schemas.errors import InputError
+from qfsum.schemas.records import AnyPath
 from qfsum.schemas.settings import Settings
 
 if TYPE_CHECKING:
     from distributed import Client
 
-AnyPath = str | PathLike[str]
 _MAX_SECONDS = 10_000_000
 
 

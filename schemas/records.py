@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from os import PathLike
 from typing import Any, Literal
 
 Status = Literal["ok", "generic", "no_match", "empty", "failed"]
+
+AnyPath = str | PathLike[str]
 
 
 @dataclass(frozen=True, slots=True)

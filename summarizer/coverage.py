@@ -14,7 +14,7 @@ from qfsum.summarizer.model.evidence import Evidence
 from qfsum.summarizer.model.forecast import REFERENCE_WORDS, Forecast, forecast_pairs, rank_sentences
 from qfsum.summarizer.model.gram_features import Pairs, find_pairs
 from qfsum.summarizer.packing import Problem, pack
-from qfsum.summarizer.query import INSTRUCTIONS
+from qfsum.summarizer.query import INSTRUCTIONS, MAX_PARTS
 from qfsum.summarizer.selection import Choice
 
 # Packing compares all candidates with each other, so a large budget is filled in rounds of about this many words.
@@ -27,7 +27,6 @@ _OVERHEAD_WORDS = 3
 _MERIT_POWER = 0.25
 # A sentence answers a part of the query if it matches it this well, next to the best match; and a query of one part.
 _ANSWER_SHARE, _SOLE_ANSWER_SHARE = 0.33, 0.8
-_MAX_PARTS = 8
 # With so few full answers, one that is short or unmarked is better than none.
 _SCARCE = 4
 # A query of one part has nothing else to answer, so its bonus is this many times as large.
@@ -88,7 +87,7 @@ def find_answers(forecast: Forecast) -> Floats:
     The value says how sure that is: 1 where the best sentence has all of those words.
     """
     evidence = forecast.evidence
-    collection, parts = evidence.focused.collection, evidence.query.parts[:_MAX_PARTS]
+    collection, parts = evidence.focused.collection, evidence.query.parts[:MAX_PARTS]
     counts = collection.counts
     share = _ANSWER_SHARE if len(parts) > 1 else _SOLE_ANSWER_SHARE
     rows = []

@@ -10,7 +10,7 @@ from qfsum.summarizer.analysis import Collection
 from qfsum.summarizer.arrays import Flags, Floats, Ints, best_first, divide, dot, ranges, relative, run_starts, sum_by
 from qfsum.summarizer.copies import find_originals
 from qfsum.summarizer.model.lexicon import WordFacts
-from qfsum.summarizer.query import Query
+from qfsum.summarizer.query import MAX_PARTS, Query
 from qfsum.summarizer.relevance import bm25_idf, bm25_saturation
 
 PASSAGE_SENTENCES = 60
@@ -22,7 +22,6 @@ _STRICTNESS = 1.2
 _UNRELATED_COSINE = 0.08
 # The best passage for one part of a query stays, whatever its subject, if it matches the whole this well.
 _PART_MATCH = 0.5
-_MAX_PARTS = 8
 # So little text does not show which passages belong together, and any that matches fairly stays.
 _FEW_WORDS, _FAIR_MATCH = 1000, 0.25
 
@@ -105,7 +104,7 @@ def focus_on(collection: Collection, passages: Passages, query: Query, words: in
         # The more of the collection is plainly on other subjects, the likelier a doubtful passage is too.
         elsewhere = 1 - np.count_nonzero(worth >= settings.threshold) / len(sizes)
         kept = worth >= min(settings.threshold * (1 + _STRICTNESS * elsewhere), worth.max())
-        answers = [_match(passages, collection.find(part))[shortlist] for part in query.parts[:_MAX_PARTS]]
+        answers = [_match(passages, collection.find(part))[shortlist] for part in query.parts[:MAX_PARTS]]
         best = np.array([answer.argmax() for answer in answers if answer.any()], int)
         best = best[match[shortlist[best]] >= _PART_MATCH]
         kept[best], worth[best] = True, worth.max() + 1

@@ -8,6 +8,8 @@ from qfsum.summarizer.stopwords import word_set
 from qfsum.summarizer.tokens import STOP_MARK, term_of, tokenize
 
 _PART_BREAK = re.compile(r"[?;\n]|(?<=[a-z]{2})\. |,? and (?=wh[aoeiy]|how\b)|, (?=wh[aoy]|how\b)")
+# Later parts of a query still count, but get no answer of their own.
+MAX_PARTS = 8
 # Words that tell the summarizer what to do, and are no part of the subject.
 INSTRUCTIONS = frozenset(
     term_of(word)

@@ -6,11 +6,10 @@ Each function imports what it needs when called, so that `import qfsum` and `qfs
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from qfsum.schemas.errors import InputError, QfsumError
-from qfsum.schemas.records import Document, ExpansionTerm, Sentence, Summary
+from qfsum.schemas.records import AnyPath, Document, ExpansionTerm, Sentence, Summary
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -34,7 +33,6 @@ __all__ = [
     "sweep",
 ]
 
-AnyPath = str | PathLike[str]
 AnySentence = TypeVar("AnySentence", bound=str | Sentence)
 
 

@@ -16,6 +16,10 @@ def test_fitted_weights_can_be_passed_to_a_run(tmp_path, undisturbed):
     assert fitted.statuses == {"ok": 5}
     assert contents(tmp_path / "out")["sentences"] != undisturbed["sentences"]
 
+    for name, settings, seen in ("own", {"weights": weights}, 5), ("shipped", {}, 0):
+        swept = qfsum.sweep(EXAMPLE, {"grid": {"words": [50, 60]}}, tmp_path / name, settings=settings, workers=1)
+        assert swept.sweep.fitted_topics == seen
+
     # The file's content counts, not its name.
     tree = json.loads(weights.read_text())
     tree["words"]["constant"] += 1
