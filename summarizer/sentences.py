@@ -34,7 +34,7 @@ _DATELINE_REACH = 400
 # Markdown's front matter and fenced code, and a row of dots after its first. Each is looked for only where its mark is.
 _NO_PROSE = {
     "---": re.compile(r"\A\s?---\r?\n[\w-]+:(?:.*\n){1,100}?---\r?$", re.MULTILINE),
-    "```": re.compile(r"^ {0,3}```[^`\n]*\n(?:.*\n){0,2000}? {0,3}```\s*?$", re.MULTILINE),
+    "```": re.compile(r"^ {0,3}```[^`\n]*\n(?:(?! {0,3}```).*\n)*+ {0,3}```\s*?$", re.MULTILINE),
     "......": re.compile(r"(?<=\.)\.{5,}"),
     ". . . . .": re.compile(r"(?<=\.)(?: \.){4,}"),
 }
