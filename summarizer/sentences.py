@@ -33,16 +33,17 @@ _MARKER_STARTS = frozenset("-*+•‣◦▪●·–>(0123456789")
 _DATELINE_REACH = 400
 # Markdown's front matter and fenced code, and a row of dots after its first. Each is looked for only where its mark is.
 _NO_PROSE = {
-    "---": re.compile(r"\A\s?---\r?\n[\w-]+:(?:.*\n){1,100}?---\r?$", re.MULTILINE),
-    "```": re.compile(r"^ {0,3}```[^`\n]*\n(?:(?! {0,3}```).*\n)*+ {0,3}```\s*?$", re.MULTILINE),
-    "......": re.compile(r"(?<=\.)\.{5,}"),
-    ". . . . .": re.compile(r"(?<=\.)(?: \.){4,}"),
+    "---": re.compile(r"(\A\s?---\r?\n[\w-]+:(?:.*\n){1,100}?---\r?$)", re.MULTILINE),
+    "```": re.compile(r"(^ {0,3}```[^`\n]*\n(?:(?! {0,3}```).*\n)*+ {0,3}```\s*?$)", re.MULTILINE),
+    "......": re.compile(r"((?<=\.)\.{5,})"),
+    ". . . . .": re.compile(r"((?<=\.)(?: \.){4,})"),
 }
 
 
 def split_sentences(text: str) -> tuple[list[int], list[str]]:
     """Each sentence's start in `text`, and its text, which is as long as it is in the source."""
-    pieces = [piece for block in blocks(_blank_dateline(_blank_non_prose(text))) for piece in _pieces(block)]
+    stretches = _cut_out_non_prose(text)
+    pieces = [piece for stretch in filter(None, stretches) for block in blocks(stretch) for piece in _pieces(block)]
     starts: list[int] = []
     sentences: list[str] = []
     end = 0
@@ -56,25 +57,24 @@ def split_sentences(text: str) -> tuple[list[int], list[str]]:
     return starts, sentences
 
 
-def _blank(match: re.Match[str]) -> str:
-    return re.sub(".", " ", match[0])
-
-
-def _blank_non_prose(text: str) -> str:
-    text = " " + text[1:] if text.startswith("\ufeff") else text  # a byte-order mark
+def _cut_out_non_prose(text: str) -> list[str]:
+    """Stretches that add up to the length of `text`. What is no prose becomes a blank one, so no sentence spans it."""
+    stretches = _cut_out_dateline(text)
     for mark, pattern in _NO_PROSE.items():
         if mark in text:
-            text = pattern.sub(_blank, text)
-    return text
+            cuts = (enumerate(pattern.split(stretch)) for stretch in stretches)
+            stretches = [" " * len(part) if number % 2 else part for cut in cuts for number, part in cut]
+    return stretches
 
 
-def _blank_dateline(text: str) -> str:
+def _cut_out_dateline(text: str) -> list[str]:
+    text = " " + text[1:] if text.startswith("\ufeff") else text  # a byte-order mark
     start = 0
     while start >= 0:
         if dateline := _OPENING_DATELINE.match(text, start, start + _DATELINE_REACH):
-            return text[:start] + _blank(dateline) + text[dateline.end() :]
+            return [text[:start], " " * len(dateline[0]), text[dateline.end() :]]
         start = text.find("\n", start + 2, _DATELINE_REACH)
-    return text
+    return [text]
 
 
 def _pieces(block: str) -> list[str]:

@@ -5,8 +5,11 @@ from hypothesis import strategies as st
 from qfsum.summarizer.sentences import split_sentences
 from qfsum.summarizer.tokens import term_of, tokenize
 
+NO_PROSE = "......", ". . . . . ", "\n```\ncode\n```\n", "---\na: b\n---\n"
 awkward = st.lists(
-    st.sampled_from([*"aB.!?\"“”'()\n\r\t -*1:é😀中\u2028\ufeff", "Dr. ", "word ", "\n\n", "PARIS (AP) -- "]),
+    st.sampled_from(
+        [*"aB.!?\"“”'()\n\r\t -*1:é😀中\u2028\ufeff", "Dr. ", "word ", "\n\n", "PARIS (AP) -- ", *NO_PROSE]
+    ),
     max_size=60,
 ).map("".join)
 
@@ -72,3 +75,9 @@ def test_spellings_of_one_word_share_a_term():
 def test_a_texts_words_do_not_depend_on_its_neighbours(texts):
     tokens = tokenize(texts)
     assert [tokens.spellings[index] for index in tokens.ids] == [word for text in texts for word in words(text)]
+
+
+def test_no_sentence_spans_what_is_left_out():
+    assert split("First run\n```\nmake\n```\nand then wait") == ["First run", "and then wait"]
+    assert split("Flood news\nPARIS (AP) -- étangs overflowed.") == ["Flood news", "étangs overflowed."]
+    assert split("Chapter one ........ page five") == ["Chapter one .", "page five"]
