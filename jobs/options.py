@@ -51,7 +51,7 @@ class Options:
         reuse: an earlier output to take unchanged results from.
         only: compute just these topics, and leave the others' rows alone.
         delta: where to publish the tables as Delta Lake tables.
-        force: go on although many topics would be lost, or `out` holds other files.
+        force: go on although many topics would be lost, `out` holds other files, or ids nearly match.
         dry_run: check the input and count what would be computed; write nothing.
         filesystem: the fsspec or Arrow file system that plain paths are on.
     """

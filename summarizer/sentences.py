@@ -59,6 +59,7 @@ def split_sentences(text: str) -> tuple[list[int], list[str]]:
 
 def _cut_out_non_prose(text: str) -> list[str]:
     """Stretches that add up to the length of `text`. What is no prose becomes a blank one, so no sentence spans it."""
+    text = " " + text[1:] if text.startswith("\ufeff") else text  # a byte-order mark
     stretches = _cut_out_dateline(text)
     for mark, pattern in _NO_PROSE.items():
         if mark in text:
@@ -68,7 +69,6 @@ def _cut_out_non_prose(text: str) -> list[str]:
 
 
 def _cut_out_dateline(text: str) -> list[str]:
-    text = " " + text[1:] if text.startswith("\ufeff") else text  # a byte-order mark
     start = 0
     while start >= 0:
         if dateline := _OPENING_DATELINE.match(text, start, start + _DATELINE_REACH):

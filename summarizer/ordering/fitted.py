@@ -38,7 +38,8 @@ def fitted_order(collection: Collection, vectors: Vectors, chosen: Ints, query: 
     else:
         order = best_first(_leads_over_panel(collection, vectors, sentences, query, network))
     opens = (run_starts(collection.document) & (collection.document != LOOSE))[origins[order]]
-    order = np.concatenate([order[[first := opens.argmax()]], np.delete(order, first)])
+    first = opens.argmax()  # 0 if there is none, which changes nothing
+    order = np.insert(np.delete(order, first), 0, order[first])
     return given[_keep_source_order(order, documents[order], origins[order])].tolist()
 
 
